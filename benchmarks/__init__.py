@@ -1,0 +1,1 @@
+"""Timings of every feature, beside the peers where they exist: `python -m benchmarks`."""

@@ -1,0 +1,1 @@
+"""Trees as polynomial maps, and statements as polynomial ideals."""

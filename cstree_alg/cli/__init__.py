@@ -1,0 +1,1 @@
+"""The `cstree-alg` command: one module for each subcommand."""

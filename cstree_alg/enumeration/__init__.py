@@ -1,0 +1,1 @@
+"""Counting, listing, ranking and sampling of stagings and CStrees."""

@@ -1,0 +1,34 @@
+"""The errors that this package raises on purpose, each with its exit status."""
+
+from collections.abc import Iterable
+from itertools import islice
+
+
+class CStreeError(Exception):
+    """Base of every deliberate error. The message is one line: fault, value and fix."""
+
+    exit_status = 1
+
+
+class InputError(CStreeError, ValueError):
+    """A model, statement, table or option is not valid."""
+
+    exit_status = 2
+
+
+class LimitError(CStreeError):
+    """A stated limit on size or time was passed, so the question is undecided."""
+
+    exit_status = 3
+
+
+def listing(items: Iterable[object], *, most: int = 40, separator: str = ", ") -> str:
+    """The valid choices for an error message, cut short after `most` of them.
+
+    >>> listing(range(100), most=3)
+    '0, 1, 2, …'
+    """
+    shown = [str(item) for item in islice(items, most + 1)]
+    if len(shown) > most:
+        shown[most] = "…"
+    return separator.join(shown) or "none"

@@ -1,0 +1,1 @@
+"""What a CStree implies: closure, contexts, graphs, statements and equivalence."""

@@ -1,0 +1,1 @@
+"""Section 4: complete targets, context I-DAGs and the I-Markov property."""

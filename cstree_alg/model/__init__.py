@@ -1,0 +1,1 @@
+"""Frozen values: variables, contexts, statements, trees and targets."""

@@ -1,0 +1,51 @@
+"""Contexts: outcomes fixed for some of the variables."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from cstree_alg.errors import InputError
+from cstree_alg.model.variables import Outcome, as_outcome, quoted
+
+
+class Context(Mapping[str, Outcome]):
+    """A frozen assignment `x_C`. It prints in the order given, and compares in any order.
+
+    >>> Context({"B": 0, "A": 1}) == Context({"A": 1, "B": 0})
+    True
+    >>> print(Context({"X1": 0, "X3": 1}))
+    X1=0, X3=1
+    """
+
+    __slots__ = ("_outcomes",)
+
+    def __init__(self, outcomes: Mapping[str, Outcome] | Iterable[tuple[str, Outcome]] = ()):
+        try:
+            pairs = dict(outcomes).items()
+        except (TypeError, ValueError):
+            raise InputError(f"A context maps names to outcomes; got {outcomes!r}.") from None
+        self._outcomes = {name: as_outcome(label) for name, label in pairs}
+
+    def __getitem__(self, name: str) -> Outcome:
+        return self._outcomes[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._outcomes)
+
+    def __len__(self) -> int:
+        return len(self._outcomes)
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self._outcomes.items()))
+
+    def is_subcontext_of(self, other: Mapping[str, Outcome]) -> bool:
+        """Whether `other` fixes all that this context fixes, in the same way."""
+        return all(name in other and other[name] == label for name, label in self.items())
+
+    def agrees_with(self, other: Mapping[str, Outcome]) -> bool:
+        """Whether some outcome of all the variables lies in both contexts."""
+        return all(other.get(name, label) == label for name, label in self.items())
+
+    def __repr__(self) -> str:
+        return f"Context({self._outcomes!r})"
+
+    def __str__(self) -> str:
+        return ", ".join(f"{quoted(name)}={quoted(label)}" for name, label in self.items()) or "∅"

@@ -1,0 +1,39 @@
+"""Context-specific subtrees (Remark 3.1)."""
+
+from collections.abc import Mapping
+
+from cstree_alg.errors import InputError
+from cstree_alg.model.context import Context
+from cstree_alg.model.cstree import CStree
+from cstree_alg.model.staging import Staging
+from cstree_alg.model.variables import Outcome
+
+
+def context_subtree(tree: CStree, context: Mapping[str, Outcome]) -> CStree:
+    """The tree on the other variables that is left when a context is fixed.
+
+    Branches that disagree with the context are cut, its own edges are contracted, and every node
+    keeps its stage. The conditional distribution need not lie in this tree's model.
+
+    >>> tree = CStree({"X1": 2, "X2": 2, "X3": 2}, stages={"X3": [{"X2": 0}]})
+    >>> print(context_subtree(tree, {"X2": 0}))
+    CStree in the order X1, X3
+      X3: ∅
+    """
+    context = Context(context)
+    fixed = tree.face(context)
+    kept = [i for i, name in enumerate(tree.names) if name not in context]
+    if not kept:
+        raise InputError(f"The context {context} fixes every variable, so no subtree is left.")
+    place = {old: new for new, old in enumerate(kept)}
+    stagings = [
+        Staging(
+            [tree.cards[i] for i in kept[:new]],
+            (
+                [(place[i], value) for i, value in face if i in place]
+                for face in tree.stagings[old].faces_meeting(fixed)
+            ),
+        )
+        for old, new in place.items()
+    ]
+    return CStree.from_stagings(tuple(tree.variables[i] for i in kept), stagings)

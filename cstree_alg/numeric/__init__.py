@@ -1,0 +1,1 @@
+"""Parameters on a tree: distributions, sampling, queries, estimates and scores."""

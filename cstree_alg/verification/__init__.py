@@ -1,0 +1,1 @@
+"""Claims, the sweeps that check them, and certificates for the refuted ones."""
