@@ -1,0 +1,120 @@
+"""The CStrees in one causal order, up to relabelling the outcomes of each variable.
+
+An orbit is found from the last level up: take one staging from each orbit of the last level, and
+under its stabiliser one tuple from each orbit of the earlier levels. Few stabilisers occur, so 14
+million orbits on five binary variables are described by a few small tables.
+"""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import permutations
+from math import factorial, prod
+
+import numpy as np
+
+from cstree_alg.enumeration.boxes import Cards, as_cards, describe
+from cstree_alg.enumeration.stagings import all_stagings, fixed_masks
+from cstree_alg.errors import InputError, LimitError
+
+SHARD_SIZE = 1 << 17
+MAX_ACTION_CELLS = 1 << 25
+"""The most entries, relabellings times stagings, in a table of the group's action."""
+
+_MOST_PERMUTED = 6
+
+
+def _sorted_rows(masks: np.ndarray) -> np.ndarray:
+    return np.ascontiguousarray(masks).view(f"S{masks.shape[1]}").ravel().argsort()
+
+
+def _level_action(cards: Cards, level: int, moved: Iterable[int]) -> np.ndarray:
+    """For each relabelling of the variables `moved`, the rank of each staging's image."""
+    masks = fixed_masks(cards[:level])
+    order, nodes = _sorted_rows(masks), np.arange(masks.shape[1]).reshape(cards[:level])
+    action = np.arange(len(masks), dtype=np.int32)[None]
+    for j in moved:
+        factor = np.tile(action[0], (factorial(cards[j]), 1))
+        if j < level:
+            for row, outcomes in list(zip(factor, permutations(range(cards[j])), strict=True))[1:]:
+                row[_sorted_rows(masks[:, nodes.take(outcomes, axis=j).ravel()])] = order
+        action = factor[:, action].reshape(-1, len(masks))
+    return action
+
+
+def _representatives(action: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The least point of each orbit, and the orbit's size."""
+    return np.unique(action.min(axis=0), return_counts=True)
+
+
+class OutcomeOrbits:
+    """Representatives with weights, in shards. See `outcome_orbits`."""
+
+    def __init__(self, cards: Cards, reduce: bool) -> None:
+        if min(cards) < 2:
+            raise InputError(f"Each variable of a sweep needs at least 2 outcomes; got {cards}.")
+        self.cards, self._reduce = cards, reduce
+        last = len(cards) - 1
+        *self._sizes, n_last = (all_stagings(cards[:k]).size for k in range(len(cards)))
+        n_heads = prod(self._sizes)
+        self.n_trees = n_heads * n_last
+        room = MAX_ACTION_CELLS // max(n_heads, n_last)
+        if not room:
+            raise LimitError(f"The CStrees on {describe(cards)} are too many to sweep.")
+        moved = []
+        for j in range(last if reduce else 0):
+            if cards[j] <= _MOST_PERMUTED and factorial(cards[j]) <= room:
+                room //= factorial(cards[j])
+                moved.append(j)
+        self.exact = len(moved) == last
+        """False if some variable's outcomes are not permuted. The weights are right regardless."""
+        action = _level_action(cards, last, moved)
+        self._lasts, self._last_weights = _representatives(action)
+        heads = np.zeros((len(action), 1), np.int32)
+        for level, size in enumerate(self._sizes):
+            images = _level_action(cards, level, moved)
+            heads = (heads[:, :, None] * size + images[:, None, :]).reshape(len(action), -1)
+        fixing = (action[:, self._lasts] == self._lasts).T
+        stabilisers, kinds = np.unique(fixing, axis=0, return_inverse=True)
+        tables = [_representatives(heads[stabiliser]) for stabiliser in stabilisers]
+        self._heads, self._head_weights = map(np.concatenate, zip(*tables, strict=True))
+        lengths = np.array([len(points) for points, _ in tables])
+        self._starts = np.append(0, lengths[kinds].cumsum())
+        self._shifts = (lengths.cumsum() - lengths)[kinds] - self._starts[:-1]
+        self.n_representatives = int(self._starts[-1])
+        self.n_shards = -(-self.n_representatives // SHARD_SIZE)
+
+    def shard(self, number: int) -> tuple[np.ndarray, np.ndarray]:
+        """A row of ranks into `all_stagings`, one a level, for each representative; and weights."""
+        start = range(self.n_shards)[number] * SHARD_SIZE
+        stop = min(start + SHARD_SIZE, self.n_representatives)
+        counts = np.diff(self._starts.clip(start, stop))
+        lasts = np.repeat(np.arange(len(counts)), counts)
+        places = np.arange(start, stop) + self._shifts[lasts]
+        heads = self._heads[places].astype(np.int32)
+        ranks = np.empty((len(self.cards), stop - start), np.int32)
+        ranks[-1] = self._lasts[lasts]
+        for level, size in reversed(list(enumerate(self._sizes))):
+            heads, ranks[level] = np.divmod(heads, size)
+        weights = self._head_weights[places] * self._last_weights[lasts]
+        return ranks.T.astype(np.int64, order="C"), weights.astype(np.int64)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _orbits, (self.cards, self._reduce)
+
+
+@lru_cache(maxsize=32)
+def _orbits(cards: Cards, reduce: bool) -> OutcomeOrbits:
+    return OutcomeOrbits(cards, reduce)
+
+
+def outcome_orbits(cards: int | Iterable[int], *, reduce: bool = True) -> OutcomeOrbits:
+    """One CStree in the order X1, X2, … from each orbit under relabelling outcomes.
+
+    A weight is the size of an orbit. With `reduce=False` every tree is listed, with weight 1.
+    Five binary variables take under a second to prepare, and milliseconds a shard.
+
+    >>> ranks, weights = outcome_orbits((2, 2, 2)).shard(0)
+    >>> len(ranks), int(weights.sum())
+    (12, 16)
+    """
+    return _orbits(as_cards(cards, least=1), reduce)

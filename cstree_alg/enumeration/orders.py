@@ -1,0 +1,48 @@
+"""Sums over causal orders. A level depends on its predecessors' numbers of outcomes only."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from itertools import product
+from math import prod
+from typing import Any
+
+from cstree_alg.enumeration.boxes import Cards, describe
+from cstree_alg.errors import LimitError
+
+MAX_PREFIXES = 50_000
+"""The most different collections of numbers of outcomes that can precede a variable."""
+
+
+def order_sums(cards: Cards, level: Callable[[Cards, int], Any]) -> dict[Cards, Any]:
+    """Sums over orders of the product of `level(predecessors, card)`, as numbers or polynomials.
+
+    Each key is the sorted cards of a set of variables that come first, and its value covers the
+    remaining variables. So `()` holds the total. The longest prefixes are evaluated first, so that
+    a refusal comes before any other work.
+    """
+    totals = Counter(sorted(cards))
+    if prod(total + 1 for total in totals.values()) > MAX_PREFIXES:
+        raise LimitError(f"The orders of {describe(cards)} are of too many kinds to sum over.")
+    sums: dict[Cards, Any] = {}
+    for used in product(*(range(total, -1, -1) for total in totals.values())):
+        taken = Counter(dict(zip(totals, used, strict=True)))
+        prefix = tuple(taken.elements())
+        terms = [
+            left * level(prefix, card) * sums[tuple(sorted((*prefix, card)))]
+            for card, left in (totals - taken).items()
+        ]
+        sums[prefix] = sum(terms) if terms else 1
+    return sums
+
+
+def arrangements(cards: Sequence[int]) -> Iterator[Cards]:
+    """The distinct orderings of some numbers, in lexicographic order."""
+    items = sorted(cards)
+    while True:
+        yield tuple(items)
+        i = next((i for i in reversed(range(len(items) - 1)) if items[i] < items[i + 1]), None)
+        if i is None:
+            return
+        j = max(j for j in range(i, len(items)) if items[j] > items[i])
+        items[i], items[j] = items[j], items[i]
+        items[i + 1 :] = reversed(items[i + 1 :])

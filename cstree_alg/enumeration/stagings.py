@@ -1,0 +1,163 @@
+"""All stagings of one level, in rank order."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
+from math import prod
+from typing import overload
+
+import numpy as np
+
+from cstree_alg.enumeration.boxes import Cards, as_bound, as_cards, describe, face_nodes, shape
+from cstree_alg.enumeration.shallow import ShallowTilings
+from cstree_alg.enumeration.tilings import Tilings, tilings
+from cstree_alg.errors import InputError, LimitError
+from cstree_alg.model.staging import Face, Staging, set_bits
+
+MAX_MASK_CELLS = 1 << 27
+"""The most entries, stagings times nodes, in a table of `fixed_masks`."""
+
+_BLOCK = 2048
+_KEPT = 100_000
+"""Levels with at most this many stagings keep them once they have been listed."""
+
+
+class Stagings(Sequence[Staging]):
+    """The stagings of a level. Nothing is built until it is asked for.
+
+    `size` is `len` without Python's limit of 2**63.
+    """
+
+    def __init__(self, cards: Cards, bound: int) -> None:
+        self.cards, self.bound = cards, bound
+        sides = shape(cards)
+        self._axes = sorted(range(len(cards)), key=lambda i: -cards[i])[: len(sides)]
+        self._tilings: Tilings | ShallowTilings
+        if bound <= 2 and (bound < len(sides) or prod(sides) > 64):
+            self._tilings = ShallowTilings(sides, bound)
+        else:
+            self._tilings = tilings(sides, bound)
+        self.size = self._tilings.count
+        self._kept: list[Staging] = []
+
+    def __len__(self) -> int:
+        return self.size
+
+    def _own(self, face: Face) -> Face:
+        """A face of the sorted box, in this level's positions."""
+        return tuple(sorted([(self._axes[i], x) for i, x in face]))
+
+    def _staging(self, faces: Iterable[Face]) -> Staging:
+        """Skips the checks of the constructor: these faces are canonical and tile the box."""
+        staging = Staging.__new__(Staging)
+        staging.__dict__.update(cards=self.cards, faces=tuple(sorted(faces)))
+        return staging
+
+    @overload
+    def __getitem__(self, rank: int) -> Staging: ...
+    @overload
+    def __getitem__(self, rank: slice) -> list[Staging]: ...
+    def __getitem__(self, rank: int | slice) -> Staging | list[Staging]:
+        if self._kept:
+            return self._kept[rank]
+        if isinstance(rank, slice):
+            return [self[i] for i in range(self.size)[rank]]
+        faces = self._tilings.unrank(range(self.size)[rank])
+        return self._staging(self._own(face) for face in faces if len(face) < len(self._axes))
+
+    def rank(self, staging: Staging) -> int:
+        """The inverse of indexing."""
+        if staging not in self:
+            raise InputError(
+                f"This is not a staging after {describe(self.cards)} "
+                f"whose stages fix at most {self.bound} of them."
+            )
+        axis = {position: i for i, position in enumerate(self._axes)}
+        return self._tilings.rank(
+            [tuple(sorted([(axis[i], x) for i, x in face])) for face in staging.stages]
+        )
+
+    def __contains__(self, staging: object) -> bool:
+        return (
+            isinstance(staging, Staging)
+            and staging.cards == self.cards
+            and all(len(face) <= self.bound for face in staging.faces)
+            and (self.bound == len(self._axes) or not staging.n_singletons)
+        )
+
+    def __iter__(self) -> Iterator[Staging]:
+        return self.between(0, self.size)
+
+    def between(self, start: int, stop: int) -> Iterator[Staging]:
+        """The stagings with ranks from `start` up to `stop`."""
+        if not self._kept and self.size <= _KEPT and stop - start == self.size:
+            self._kept = list(self._made(0, self.size))
+        return iter(self._kept[start:stop]) if self._kept else self._made(start, stop)
+
+    @cached_property
+    def _larger_faces(self) -> tuple[list[Face], np.ndarray]:
+        """The faces with several nodes, sorted, and each face's place among them or past them."""
+        assert isinstance(self._tilings, Tilings)
+        own = list(map(self._own, self._tilings.faces))
+        larger = sorted(face for face in own if len(face) < len(self._axes))
+        place = {face: i for i, face in enumerate(larger)}
+        return larger, np.array([*(place.get(face, len(larger)) for face in own), len(larger)])
+
+    def _made(self, start: int, stop: int) -> Iterator[Staging]:
+        if not isinstance(self._tilings, Tilings):
+            yield from map(self.__getitem__, range(start, stop))
+            return
+        larger, places = self._larger_faces
+        for low in range(start, stop, _BLOCK):
+            rows = np.sort(places[self._tilings.block(low, min(low + _BLOCK, stop))])
+            listed = rows < len(larger)
+            faces = [larger[i] for i in rows[listed].tolist()]
+            begin = 0
+            for end in listed.sum(axis=1).cumsum().tolist():
+                yield self._staging(faces[begin:end])
+                begin = end
+
+    @cached_property
+    def masks(self) -> np.ndarray:
+        """See `fixed_masks`."""
+        graph, n_nodes = self._tilings, prod(self.cards)
+        if not isinstance(graph, Tilings) or self.size * n_nodes > MAX_MASK_CELLS:
+            raise LimitError(f"The stagings after {describe(self.cards)} are too many to tabulate.")
+        patterns = np.zeros((len(graph.faces) + 1, n_nodes), np.uint8)
+        for number, face in enumerate(map(self._own, graph.faces)):
+            nodes = list(set_bits(face_nodes(self.cards, face)))
+            patterns[number, nodes] = sum(1 << position for position, _ in face)
+        masks = np.zeros((self.size, n_nodes), np.uint8)
+        for low in range(0, self.size, 16 * _BLOCK):
+            high = min(low + 16 * _BLOCK, self.size)
+            for numbers in graph.block(low, high).T:
+                masks[low:high] |= patterns.take(numbers, axis=0)
+        masks.flags.writeable = False
+        return masks
+
+
+_stagings = lru_cache(maxsize=1024)(Stagings)
+
+
+def all_stagings(cards: int | Iterable[int], *, max_context: int | None = None) -> Stagings:
+    """Every staging after predecessors with these numbers of outcomes, as a lazy sequence.
+
+    The whole level as one stage comes first. With `max_context`, no stage, not even a single node,
+    fixes more variables than that. Five binary predecessors take about a second to prepare.
+
+    >>> stagings = all_stagings((3, 2))
+    >>> len(stagings), stagings[0].n_stages, stagings.rank(stagings[7])
+    (12, 1, 7)
+    """
+    sides = as_cards(cards)
+    return _stagings(sides, as_bound(max_context, len(shape(sides))))
+
+
+def fixed_masks(cards: int | Iterable[int]) -> np.ndarray:
+    """`all_stagings` as bytes: bit j of entry (rank, node) says that the node's stage fixes j.
+
+    The last predecessor varies fastest among the nodes. The array is shared, so it is read-only.
+
+    >>> fixed_masks((2,)).tolist()
+    [[0, 0], [1, 1]]
+    """
+    return all_stagings(cards).masks
