@@ -1,0 +1,1 @@
+"""How a space is cut into portions, and how those are run and stored."""
