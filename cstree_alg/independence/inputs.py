@@ -1,0 +1,25 @@
+"""The door through which models come into this package's functions."""
+
+from cstree_alg.errors import InputError
+from cstree_alg.model.cstree import CStree
+from cstree_alg.model.interventional import InterventionalCStree
+from cstree_alg.model.measures import Model
+from cstree_alg.model.staged_tree import StagedTree
+
+
+def as_structure(model: Model) -> CStree | InterventionalCStree:
+    """A CStree, with its targets if it has any. A staged tree is converted, if it is a CStree."""
+    if isinstance(model, StagedTree):
+        return model.to_cstree()
+    if not isinstance(model, CStree | InterventionalCStree):
+        raise InputError(
+            f"Expected a CStree, not a {type(model).__name__}; "
+            "read a file with `load_structure`, or take the `.model` of a fit or distribution."
+        )
+    return model
+
+
+def as_cstree(model: Model) -> CStree:
+    """The CStree of a model, without its targets."""
+    model = as_structure(model)
+    return model.tree if isinstance(model, InterventionalCStree) else model
