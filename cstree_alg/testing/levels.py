@@ -1,0 +1,85 @@
+"""The strategy for the staging of one level.
+
+A region is cut along a *block* of its free variables by an arbitrary tiling of the block's box,
+and each piece may be cut again. Small blocks give the sparse, context-specific stagings that people
+write; a block of all the predecessors reaches every staging, recursive or not. Zeros in the choices
+mean larger stages, which is the direction in which Hypothesis shrinks.
+"""
+
+from collections.abc import Iterable
+from itertools import product
+from math import prod
+
+from hypothesis import strategies as st
+
+from cstree_alg.enumeration.boxes import Cards, as_bound, as_cards, face_nodes
+from cstree_alg.model.staging import Face, Staging
+
+MAX_BLOCK_NODES = 512
+"""Every staging of a level with at most this many nodes can be drawn."""
+
+_SPARSE_NODES = 16
+"""The size of a block in a larger level, and in a second cut."""
+_CUTS = 6
+
+
+def _tiling(draw: st.DrawFn, sides: Cards, bound: int) -> list[Face]:
+    """Cover the first uncovered node with any face that fits, until none is left."""
+    nodes = list(product(*map(range, sides)))
+    if len(sides) <= bound and draw(st.integers(0, 5)) == 5:  # the block is a set of parents
+        return [tuple(enumerate(node)) for node in nodes]
+    uncovered, faces = (1 << len(nodes)) - 1, list[Face]()
+    while uncovered:
+        face = tuple(enumerate(nodes[(uncovered & -uncovered).bit_length() - 1]))
+        for pair in [pair for pair in face if pair[1] == 0]:
+            larger = tuple(other for other in face if other != pair)
+            if larger and not face_nodes(sides, larger) & ~uncovered and not draw(st.booleans()):
+                face = larger
+        if len(face) > bound:
+            return [()]
+        faces.append(face)
+        uncovered ^= face_nodes(sides, face)
+    return faces
+
+
+def _cut(draw: st.DrawFn, cards: Cards, region: Face, bound: int, room: int) -> list[Face]:
+    free = [i for i, card in enumerate(cards) if card > 1 and i not in dict(region)]
+    block: list[int] = []
+    most = min(len(free), room.bit_length() - 1) if len(region) < bound else 0
+    sizes = [size for size in range(most + 1) for _ in range(4 if size in (2, 3) else 1)]
+    for _ in range(draw(st.sampled_from(sizes))):
+        choice = free.pop(draw(st.integers(0, len(free) - 1)))
+        if block and prod(cards[i] for i in (*block, choice)) > room:
+            break
+        block.append(choice)
+    if not block:
+        return [region]
+    faces = _tiling(draw, tuple(cards[i] for i in block), bound - len(region))
+    if faces == [()]:  # the bound was passed
+        block, faces = block[:1], [((0, x),) for x in range(cards[block[0]])]
+    return [(*region, *((block[i], x) for i, x in face)) for face in faces]
+
+
+@st.composite
+def _stagings(draw: st.DrawFn, cards: Cards, bound: int) -> Staging:
+    room = MAX_BLOCK_NODES if prod(cards) <= MAX_BLOCK_NODES else _SPARSE_NODES
+    faces = _cut(draw, cards, (), bound, room)
+    for _ in range(_CUTS):
+        if faces == [()] or len(cards) < 3 or not draw(st.booleans()):
+            break
+        region = faces.pop(draw(st.integers(0, len(faces) - 1)))
+        faces += _cut(draw, cards, region, bound, _SPARSE_NODES)
+    return Staging(cards, faces)
+
+
+def stagings(
+    cards: int | Iterable[int], *, max_context: int | None = None
+) -> st.SearchStrategy[Staging]:
+    """Stagings after predecessors with these numbers of outcomes. They shrink to a single stage.
+
+    >>> from hypothesis import find
+    >>> find(stagings((2, 3)), lambda staging: staging.n_stages > 1).stages
+    (((0, 0),), ((0, 1),))
+    """
+    sides = as_cards(cards)
+    return _stagings(sides, as_bound(max_context, len(sides)))
