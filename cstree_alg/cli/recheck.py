@@ -1,0 +1,24 @@
+"""`cstree-alg recheck`."""
+
+from pathlib import Path
+
+from cstree_alg.cli.options import Json
+from cstree_alg.cli.output import print_json
+
+
+def recheck(certificate: Path, /, *, json: Json = False) -> int:
+    """Check that a certificate refutes its claim, with exact fractions only.
+
+    Parameters
+    ----------
+    certificate
+        A file that `verify --out` wrote.
+    """
+    from cstree_alg.verification.certificates import check
+
+    result = check.recheck(certificate)
+    if json:
+        print_json({"valid": result.valid, "reason": result.reason})
+    else:
+        print(result)
+    return 0 if result else 1

@@ -1,0 +1,1 @@
+"""Certificates: counterexamples with proofs that a small, separate program can check."""
