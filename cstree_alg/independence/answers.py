@@ -43,16 +43,18 @@ class Evidence:
 
 
 class Answer:
-    """Yes or no, usable in an `if`. Evidence given as a function is worked out when first read.
+    """Yes or no, usable in an `if`.
+
+    Evidence given as a function is worked out when first read, and a text is a proof in words.
 
     >>> answer = Answer(False, Evidence("dimension", "The dimensions are 5 and 6."))
     >>> bool(answer), answer.evidence.proved
     (False, True)
     """
 
-    def __init__(self, value: bool, evidence: Evidence | Callable[[], Evidence]) -> None:
+    def __init__(self, value: bool, evidence: Evidence | str | Callable[[], Evidence]) -> None:
         self.value = value
-        self._evidence = evidence
+        self._evidence = Evidence("argument", evidence) if isinstance(evidence, str) else evidence
 
     @cached_property
     def evidence(self) -> Evidence:

@@ -10,7 +10,7 @@ from cstree_alg.model.variables import Variable
 
 
 class Step(NamedTuple):
-    """A statement, its rule, and the places in the derivation of its premises, in the paper's order.
+    """A statement, its rule, and its premises' places in the derivation, in the paper's order.
 
     The rule is an axiom's name, or "stage" or "given" for an assumption. Where variables have one
     outcome, "constant" adds or removes them.

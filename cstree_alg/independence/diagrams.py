@@ -5,7 +5,7 @@ root. Within one `Diagrams`, equal functions are the same object. Sets of outcom
 the values 0 and 1, and sets of variables are bit masks.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from cstree_alg.errors import LimitError
 from cstree_alg.model.staging import Face
@@ -13,12 +13,15 @@ from cstree_alg.model.staging import Face
 MAX_STEPS = 3_000_000
 """The most nodes and results that one question may keep."""
 
+EVIDENCE_STEPS = 100_000
+"""The same, in the search for plainer evidence once the answer is known."""
+
 MAX_DEPTH = 200
 """The most variables that one diagram may depend on."""
 
 
 class Node:
-    """A branch on `variable`, with one child for each outcome. `support` masks all that it reads."""
+    """A branch on `variable`, with one child for each outcome. `support` masks what it reads."""
 
     __slots__ = ("children", "support", "variable")
 
@@ -39,6 +42,11 @@ def mask_of(positions: Iterable[int]) -> int:
     return sum(1 << position for position in set(positions))
 
 
+def renumbered(face: Iterable[tuple[int, int]], places: Sequence[int] | Mapping[int, int]) -> Face:
+    """A face in another order of the variables, in which position i has become `places[i]`."""
+    return tuple(sorted([(places[i], value) for i, value in face]))
+
+
 def support(f: Diagram) -> int:
     """The mask of the variables that a diagram depends on."""
     return f.support if isinstance(f, Node) else 0
@@ -56,8 +64,8 @@ def some_face(f: Diagram) -> dict[int, int]:
 class Diagrams:
     """The operations on diagrams over variables with `cards` outcomes, each done only once."""
 
-    def __init__(self, cards: Sequence[int]) -> None:
-        self.cards = cards
+    def __init__(self, cards: Sequence[int], steps: int = MAX_STEPS) -> None:
+        self.cards, self.steps = cards, steps
         self._nodes: dict[tuple[int, tuple[Diagram, ...]], Node] = {}
         self._known: dict[tuple[object, ...], Diagram] = {}
         self._primes: dict[Node, frozenset[Face]] = {}
@@ -72,9 +80,9 @@ class Diagrams:
         return found
 
     def _keep(self, key: tuple[object, ...], result: Diagram) -> Diagram:
-        if len(self._known) > MAX_STEPS:
+        if len(self._known) > self.steps:
             raise LimitError(
-                f"The stages interlock too much: the question takes over {MAX_STEPS:,} steps."
+                f"The stages interlock too much: the question takes over {self.steps:,} steps."
             )
         self._known[key] = result
         return result
@@ -173,6 +181,14 @@ class Diagrams:
             return done[g]
 
         return walk(f)
+
+    def faces(self, f: Diagram) -> Iterator[Face]:
+        """A set as disjoint faces."""
+        if isinstance(f, Node):
+            for value, child in enumerate(f.children):
+                yield from ((*face, (f.variable, value)) for face in self.faces(child))
+        elif f:
+            yield ()
 
     def largest_faces(self, f: Diagram) -> frozenset[Face]:
         """The faces that lie in a set and in no larger face that does: its prime implicants."""

@@ -12,37 +12,32 @@ whole model exactly when x is outside interacts(i, l). The sets are decision dia
 follows the context-specific structure and not the number of outcomes.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations
 
-from cstree_alg.independence.diagrams import Diagram, Diagrams, mask_of
+from cstree_alg.independence.diagrams import MAX_STEPS, Diagram, Diagrams, mask_of, renumbered
 from cstree_alg.model.cstree import CStree
 from cstree_alg.model.staging import Face, Staging
 
 Pair = tuple[int, int]
 
 
-def unfixed_sets(
-    diagrams: Diagrams, staging: Staging, places: Mapping[int, int] | None = None
-) -> dict[int, Diagram]:
+def unfixed_sets(diagrams: Diagrams, staging: Staging, places: Sequence[int]) -> dict[int, Diagram]:
     """For each parent of a level, the nodes whose stage leaves it free. `places` renumbers them."""
-    faces, parents = list(staging.faces), list(staging.parents)
-    if places is not None:
-        faces = [tuple(sorted((places[i], x) for i, x in face)) for face in faces]
-        parents = [places[i] for i in parents]
+    faces = [renumbered(face, places) for face in staging.faces]
     masks = [mask_of(i for i, _ in face) for face in faces]
     return {
         i: diagrams.indicator(f for f, mask in zip(faces, masks, strict=True) if not mask >> i & 1)
-        for i in parents
+        for i in map(places.__getitem__, staging.parents)
     }
 
 
 class Dependence:
     """The dependence structure of one tree. Questions asked of one object share their work."""
 
-    def __init__(self, tree: CStree) -> None:
+    def __init__(self, tree: CStree, steps: int = MAX_STEPS) -> None:
         self.tree = tree
-        self.diagrams = Diagrams(tree.cards)
+        self.diagrams = Diagrams(tree.cards, steps)
         self.parents = [mask_of(staging.parents) for staging in tree.stagings]
         self._unfixed: dict[int, dict[int, Diagram]] = {}
         self._fixed: dict[int, dict[int, Diagram]] = {}
@@ -50,7 +45,8 @@ class Dependence:
     def unfixed(self, level: int) -> dict[int, Diagram]:
         """For each parent of a level, the nodes whose stage leaves it free."""
         if level not in self._unfixed:
-            self._unfixed[level] = unfixed_sets(self.diagrams, self.tree.stagings[level])
+            staging = self.tree.stagings[level]
+            self._unfixed[level] = unfixed_sets(self.diagrams, staging, range(level))
         return self._unfixed[level]
 
     def fixed(self, level: int, values: Mapping[int, int], observed: int) -> dict[int, Diagram]:
@@ -72,7 +68,7 @@ class Dependence:
         """Where `A ⊥ B | S, x_C` fails, for masks A, B and S.
 
         For each pair (i in A, j in B) that interacts at all, the outcomes of the statement's other
-        variables at which it does. By the intersection axiom, the statement holds iff there is none.
+        variables at which it does. By the intersection axiom, the statement holds iff none does.
         """
         product = _Product(self, a | b | given, face, a, b)
         for level in reversed(range(len(self.parents))):
@@ -95,8 +91,8 @@ class _Product:
     """The running product. Variables are observed, kept or hidden.
 
     A pair is filed under the hidden member that is summed out first. Pairs of kept variables affect
-    nothing else, so only those between `a` and `b` are followed. A summed-out variable is quantified
-    away only when a set is next read.
+    nothing else, so only those between `a` and `b` are followed. A summed-out variable is
+    quantified away only when a set is next read.
     """
 
     def __init__(self, dependence: Dependence, kept: int, face: Face, a: int, b: int) -> None:

@@ -115,7 +115,7 @@ def v_structures(edges: Iterable[Edge]) -> set[tuple[frozenset[str], str]]:
 
 
 def satisfies_corollary_3_6(a: Model, b: Model) -> bool:
-    """Whether two trees have the same minimal contexts, and there the same skeleta and v-structures.
+    """Whether two trees have the same minimal contexts, skeleta and v-structures.
 
     This is sufficient for equivalence but not necessary; `equivalent` is the exact test. It costs
     as much as `minimal_contexts`.

@@ -23,3 +23,8 @@ def as_cstree(model: Model) -> CStree:
     """The CStree of a model, without its targets."""
     model = as_structure(model)
     return model.tree if isinstance(model, InterventionalCStree) else model
+
+
+def is_general(model: Model) -> bool:
+    """Whether a model is a staged tree that is no CStree, and so needs the algebra."""
+    return isinstance(model, StagedTree) and not model.is_cstree()

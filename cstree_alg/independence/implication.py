@@ -1,0 +1,54 @@
+"""Whether a statement holds on every distribution of a model."""
+
+from importlib import import_module
+
+from cstree_alg.errors import InputError
+from cstree_alg.independence.answers import Answer, Evidence
+from cstree_alg.independence.counterexamples import failing_atom, refutation
+from cstree_alg.independence.derivations import Relation
+from cstree_alg.independence.diagrams import mask_of
+from cstree_alg.independence.elimination import Dependence
+from cstree_alg.independence.inputs import as_cstree, as_structure, is_general
+from cstree_alg.independence.proofs import proof
+from cstree_alg.model.interventional import InterventionalCStree
+from cstree_alg.model.measures import Model
+from cstree_alg.model.parsing import parse_interventional_statement, parse_statement
+from cstree_alg.model.statements import Invariance, Statement
+
+
+def holds(model: Model, statement: Statement | Invariance | str) -> Answer:
+    """Whether a statement holds on the whole model. The answer is exact at any size.
+
+    On an interventional model, `A _||_ w_NAME | …` is an invariance, and any other statement is
+    asked of every regime. The cost is one pass over the levels. The evidence, a derivation or a
+    counterexample, is worked out when it is first read.
+
+    >>> from cstree_alg.model.examples import figure_1
+    >>> answer = holds(figure_1(), "X1 _||_ X3 | X2=0")
+    >>> bool(answer), answer.evidence.kind
+    (True, 'derivation')
+    >>> holds(figure_1(), "X1 _||_ X3 | X2").evidence.kind
+    'counterexample'
+    """
+    if is_general(model):
+        value = import_module("cstree_alg.algebra.expansion").vanishes(statement, model)
+        outcome = "every one vanishes" if value else "one does not vanish"
+        text = f"The statement's minors were expanded in the tree's parameters, and {outcome}."
+        return Answer(value, Evidence("expansion", text))
+    model = as_structure(model)
+    tree = as_cstree(model)
+    if isinstance(model, InterventionalCStree):
+        statement = parse_interventional_statement(statement, model)
+        if isinstance(statement, Invariance):
+            tree = model.regime_tree(statement.regime)
+            statement = statement.as_independence(tree.names[0])
+    elif isinstance(statement, Invariance):
+        raise InputError(f"{statement} is an invariance, but this model has no targets.")
+    asked = parse_statement(statement, tree.variables)
+    a, b, given, face = Relation.read(asked, tree.variables).without_constants(tree.cards)
+    found = Dependence(tree).interactions(mask_of(a), mask_of(b), mask_of(given), tuple(face))
+    if not found:
+        return Answer(True, lambda: proof(tree, asked))
+    pair = min(found)
+    atom = failing_atom(pair, found[pair], a | b | given, face)
+    return Answer(False, lambda: refutation(tree, asked, atom))
