@@ -1,58 +1,46 @@
-"""The versioned JSON file in which models are stored."""
+"""The versioned JSON file in which models and distributions are stored."""
 
-import codecs
-from typing import Any, Literal
+from __future__ import annotations
+
+import json
+from collections import Counter
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
 
-from cstree_alg.errors import InputError
+from cstree_alg.errors import CStreeError, InputError
 from cstree_alg.files import PathLike, read_bytes, write_file
+from cstree_alg.io.model_entries import FORMAT, EdgeEntry, ModelFile, Stages, VariableEntry
 from cstree_alg.model.cstree import CStree, StagesLike
 from cstree_alg.model.interventional import InterventionalCStree
 from cstree_alg.model.measures import Model
 from cstree_alg.model.staged_tree import StagedTree
-from cstree_alg.model.variables import Outcome, Variable
+from cstree_alg.model.variables import Variable
 
-Stages = dict[str, list[dict[str, Outcome]]]
+if TYPE_CHECKING:
+    from cstree_alg.numeric.distribution import Distribution
+    from cstree_alg.numeric.fitting import Fit
 
-
-class VariableEntry(msgspec.Struct, forbid_unknown_fields=True):
-    """A variable and its outcomes, which keep their type and order."""
-
-    name: str
-    outcomes: list[Outcome]
-
-
-class EdgeEntry(msgspec.Struct, forbid_unknown_fields=True):
-    """The label of the edge that enters the node at the end of a path of outcomes."""
-
-    path: list[Outcome]
-    label: str
-
-
-class ModelFile(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
-    """A CStree (variables, stages, targets) or a general staged tree (variables, edges)."""
-
-    format: Literal["cstree-alg/1"]
-    variables: list[VariableEntry] = []
-    stages: Stages = {}
-    targets: dict[str, Stages] = {}
-    edges: list[EdgeEntry] = []
+Value = TypeVar("Value")
 
 
 def model_schema() -> dict[str, Any]:
-    """The JSON Schema of a model file."""
-    return msgspec.json.schema(ModelFile)
+    """The JSON Schema of a model file.
+
+    >>> model_schema()["$defs"]["ModelFile"]["required"]
+    ['format']
+    """
+    draft = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
+    return draft | msgspec.json.schema(ModelFile)
 
 
 def _stages(stages: StagesLike) -> Stages:
     return {name: [dict(context) for context in contexts] for name, contexts in stages.items()}
 
 
-def to_document(model: Model) -> dict[str, Any]:
-    """A model as the plain dictionaries and lists of its file."""
-    variables = [VariableEntry(v.name, list(v.outcomes)) for v in model.variables]
-    file = ModelFile("cstree-alg/1", variables)
+def _file(model: Model) -> ModelFile:
+    file = ModelFile(FORMAT, [VariableEntry(v.name, list(v.outcomes)) for v in model.variables])
     if isinstance(model, StagedTree):
         file.edges = [EdgeEntry(list(node), label) for node, label in model.labels.items()]
     elif isinstance(model, InterventionalCStree):
@@ -60,15 +48,36 @@ def to_document(model: Model) -> dict[str, Any]:
         file.targets = {name: _stages(stages) for name, stages in model.targets.items()}
     else:
         file.stages = _stages(model.stages)
+    return file
+
+
+def to_document(value: Model | Distribution | Fit) -> dict[str, Any]:
+    """A model, or a distribution, as the plain dictionaries and lists of its file."""
+    if isinstance(value, Model):
+        return msgspec.to_builtins(_file(value))
+    from cstree_alg.io.parameters import parameter_entries
+    from cstree_alg.numeric.distribution import as_distribution
+
+    distribution = as_distribution(value)
+    file = _file(distribution.model)
+    file.parameters = parameter_entries(distribution)
     return msgspec.to_builtins(file)
 
 
-def from_document(document: object) -> Model:
-    """The inverse of `to_document`."""
+def _checked(document: object) -> ModelFile:
+    version = document.get("format") if isinstance(document, dict) else None
+    if isinstance(version, str) and version.startswith("cstree-alg/") and version != FORMAT:
+        raise InputError(
+            f"The format is {version!r}, but this release reads only {FORMAT!r}; "
+            "upgrade cstree-alg."
+        )
     try:
-        file = msgspec.convert(document, ModelFile)
-    except msgspec.ValidationError as error:
-        raise InputError(f"Not a cstree-alg/1 model: {error}.") from None
+        return msgspec.convert(document, ModelFile)
+    except (msgspec.ValidationError, UnicodeError) as error:
+        raise InputError(f"Not a {FORMAT} model: {error}.") from None
+
+
+def _model(file: ModelFile) -> Model:
     variables = [Variable(entry.name, entry.outcomes) for entry in file.variables]
     if file.edges:
         if file.stages or file.targets:
@@ -81,20 +90,86 @@ def from_document(document: object) -> Model:
     return InterventionalCStree(tree, file.targets) if file.targets else tree
 
 
-def load(path: PathLike) -> Model:
-    """Read a model file."""
-    raw = read_bytes(path).removeprefix(codecs.BOM_UTF8)
+def structure_from_document(document: object) -> Model:
+    """The model in a document, without any parameters."""
+    return _model(_checked(document))
+
+
+def from_document(document: object) -> Model | Distribution:
+    """The inverse of `to_document`."""
+    file = _checked(document)
+    if not file.parameters:
+        return _model(file)
+    from cstree_alg.io.parameters import distribution_from
+
+    return distribution_from(_model(file), file.parameters)
+
+
+def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    unique = dict(pairs)
+    if len(unique) < len(pairs):
+        key = Counter(key for key, _ in pairs).most_common(1)[0][0]
+        raise InputError(f"The key {key!r} occurs twice in one object; merge the two.")
+    return unique
+
+
+def read_json(path: PathLike, build: Callable[[Any], Value]) -> Value:
+    """What `build` makes of a JSON file. Any fault is one of our errors, and names the file."""
+    raw = read_bytes(path)
     try:
-        return from_document(msgspec.json.decode(raw))
-    except (msgspec.DecodeError, InputError) as error:
-        raise InputError(f"{path}: {error}") from None
+        return build(_parsed(raw))
+    except CStreeError as error:
+        kind = InputError if isinstance(error, InputError) else type(error)
+        raise kind(f"{path}: {' '.join(str(error).splitlines())}") from None
+
+
+def _parsed(raw: bytes) -> object:
+    try:
+        document = json.loads(raw, object_pairs_hook=_without_repeats)
+        msgspec.json.encode(document)  # refuses half of a surrogate pair, which cannot be printed
+    except InputError:
+        raise
+    except json.JSONDecodeError as error:
+        place = f"line {error.lineno}, column {error.colno}"
+        raise InputError(f"Not valid JSON at {place}: {error.msg}.") from None
+    except UnicodeError:
+        raise InputError("This is not valid Unicode text; save it as UTF-8.") from None
+    except RecursionError:
+        raise InputError("Its brackets are nested far too deeply.") from None
+    except ValueError:
+        raise InputError("A number has thousands of digits; write it as a string.") from None
+    return document
+
+
+def load(path: PathLike) -> Model | Distribution:
+    """Read a model file: a `Distribution` if it has parameters, and otherwise a model."""
+    return read_json(path, from_document)
 
 
 def load_structure(path: PathLike) -> Model:
     """Read a model file, leaving out any parameters."""
-    return load(path)
+    return read_json(path, structure_from_document)
 
 
-def save(model: Model, path: PathLike) -> None:
-    """Write a model file atomically."""
-    write_file(path, msgspec.json.format(msgspec.json.encode(to_document(model))) + b"\n")
+def _json(value: object) -> str:
+    return msgspec.json.format(msgspec.json.encode(value), indent=0).decode()
+
+
+def model_text(value: Model | Distribution | Fit) -> str:
+    """The text of a model file, with one line for each variable, level, edge or parameter."""
+    parts = []
+    for key, part in to_document(value).items():
+        if isinstance(part, dict):
+            lines = ",\n    ".join(f"{_json(name)}: {_json(item)}" for name, item in part.items())
+            text = f"{{\n    {lines}\n  }}"
+        elif isinstance(part, list):
+            text = "[\n    " + ",\n    ".join(map(_json, part)) + "\n  ]"
+        else:
+            text = _json(part)
+        parts.append(f"  {_json(key)}: {text}")
+    return "{\n" + ",\n".join(parts) + "\n}\n"
+
+
+def save(value: Model | Distribution | Fit, path: PathLike) -> None:
+    """Write a model, or a distribution with its parameters, atomically."""
+    write_file(path, model_text(value))

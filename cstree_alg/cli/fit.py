@@ -1,0 +1,92 @@
+"""`cstree-alg fit`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from cyclopts import Parameter
+
+from cstree_alg.cli.options import Json
+from cstree_alg.cli.output import print_json
+from cstree_alg.cli.table_options import TableOptions
+
+if TYPE_CHECKING:
+    from cstree_alg.numeric.fitting import Fit
+
+MOST_STAGES_SHOWN = 60
+
+
+def fit_report(result: Fit) -> dict[str, Any]:
+    """The JSON of a fit. The model has its parameters, unless they are too many to hold."""
+    from cstree_alg.io.model_file import to_document
+
+    return {
+        "bic": result.bic,
+        "log_likelihood": result.log_likelihood,
+        "dimension": result.dimension,
+        "n": result.n,
+        "aic": result.aic,
+        "bdeu": result.bdeu(result.prior or 1),
+        "model": to_document(result if result.layout.complete else result.model),
+    }
+
+
+def score_lines(result: Fit) -> str:
+    """The scores of a fit, for people."""
+    rows = {
+        "observations": f"{result.n:,}",
+        "dimension": f"{result.dimension:,}",
+        "log-likelihood": f"{result.log_likelihood:.4f}",
+        "BIC": f"{result.bic:.4f}",
+        "AIC": f"{result.aic:.4f}",
+        "BDeu": f"{result.bdeu(result.prior or 1):.4f}",
+    }
+    width = max(map(len, rows.values()))
+    return "\n".join(f"{name:<16}{value:>{width}}" for name, value in rows.items())
+
+
+def fit(
+    model: Path,
+    table: Path,
+    /,
+    *,
+    output: Annotated[Path | None, Parameter(name=["--output", "-o"])] = None,
+    prior: float = 0,
+    exact: bool = False,
+    against: Path | None = None,
+    json: Json = False,
+    options: TableOptions = TableOptions(),  # noqa: B008
+) -> None:
+    """Estimate a model's probabilities from a table, and score it.
+
+    Args:
+        model: A model file.
+        table: A CSV, TSV or xlsx file, or `coronary` for the table that ships with the package.
+        output: Save the model with its probabilities.
+        prior: Smooth the estimates with so many imaginary rows, spread evenly over the tree.
+        exact: Give the estimates as fractions.
+        against: Test the model against this larger one, by their likelihood ratio.
+    """
+    from cstree_alg.io.model_file import load_structure, save
+    from cstree_alg.numeric import fitting
+
+    structure = load_structure(model)
+    result = fitting.fit(structure, table, prior=prior, exact=exact, **options.keywords())
+    test = None
+    if against is not None:
+        from cstree_alg.numeric.likelihood_ratio import likelihood_ratio_test
+
+        test = likelihood_ratio_test(structure, load_structure(against), result.table)
+    if output is not None:
+        save(result, output)
+    if json:
+        print_json(fit_report(result) | ({"test": test._asdict()} if test else {}))
+        return
+    print(score_lines(result))
+    if test:
+        print(f"\nAgainst {against}: {test}")
+    if result.layout.complete and len(result.layout.sizes) <= MOST_STAGES_SHOWN:
+        print(f"\n{result.distribution}")
+    elif result.layout.complete and (unobserved := (~result.distribution.observed).sum()):
+        print(f"\nNo row reaches {unobserved:,} of the stages; their probabilities are uniform.")

@@ -1,0 +1,59 @@
+"""Writing CSV whose labels stay text in a spreadsheet, and read back as the same labels.
+
+A label that a spreadsheet would run as a formula, or that we would read as a missing value, is
+written after an apostrophe. So is one that already looks like that.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from cstree_alg.errors import InputError
+from cstree_alg.model.variables import Outcome, Variable, label_text, quoted
+
+NOT_A_NUMBER = ("NaN", "nan")
+_GUARDED = re.compile(r"'*(?:[=@]|[+-](?!\d+(?:\.\d+)?$)|NaN$|nan$)")
+_NEEDS_QUOTES = re.compile(r'[,;|"\t\r\n]')
+
+
+def unguarded(text: str) -> str:
+    """The label in a cell.
+
+    >>> unguarded("'=1+1"), unguarded("'tis")
+    ('=1+1', "'tis")
+    """
+    return text[1:] if text.startswith("'") and _GUARDED.match(text) else text
+
+
+def csv_cell(label: Outcome) -> str:
+    """A name or label as it is written between commas.
+
+    >>> print(*map(csv_cell, ["=1+1", "a,b", -1, True]))
+    '=1+1 "a,b" -1 true
+    """
+    text = label_text(label).strip()
+    text = "'" + text if _GUARDED.match(text) else text
+    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
+
+
+def outcome_cells(variable: Variable) -> np.ndarray:
+    """The cell of each outcome, then the empty cell."""
+    cells = [*map(csv_cell, variable.outcomes), ""]
+    if len(set(cells)) < len(cells):
+        raise InputError(
+            f"The outcomes {list(variable.outcomes)!r} of {quoted(variable.name)} would look "
+            "alike, or empty, in CSV; rename them."
+        )
+    return np.array(cells, object)
+
+
+def csv_header(names: Iterable[str]) -> str:
+    """The first line of a table."""
+    return ",".join(map(csv_cell, names)) + "\n"
+
+
+def csv_lines(columns: Sequence[Sequence[str]]) -> str:
+    """The lines with these columns of finished cells."""
+    lines = "\n".join(map(",".join, zip(*columns, strict=True)))
+    return lines + "\n" if len(columns[0]) else ""

@@ -1,0 +1,168 @@
+"""Text tables and workbooks as a header and chunks of cells."""
+
+import csv
+import io
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime, time
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from cstree_alg.errors import InputError, listing
+from cstree_alg.files import PathLike, read_bytes
+from cstree_alg.model.variables import unknown_name
+
+Cells = Sequence[Any] | np.ndarray
+Line = tuple[int, list[str]]
+
+WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+SEPARATORS = [",", ";", "\t", "|"]
+_CHUNK_CELLS = 1 << 15
+_HEAD_ROWS = 60
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A table before its cells are interpreted."""
+
+    header: list[str]
+    chunks: Iterator[tuple[np.ndarray, Callable[[int], Cells]]]
+    """Consecutive rows: their numbers in the source, and a function that gives a column's cells."""
+    unit: str = "line"
+    is_text: bool = True
+    declared: Mapping[int, Sequence[Any]] = field(default_factory=dict)
+    """The categories of the columns that list them."""
+
+
+def decoded(raw: bytes) -> str:
+    """The text of a file in UTF-8, UTF-16 or Windows-1252."""
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+    if match is None:
+        raise InputError("This is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8.")
+    return str(match)
+
+
+def _text_lines(raw: bytes, separator: str | None) -> Iterator[Line]:
+    from clevercsv import Sniffer
+
+    stream = io.TextIOWrapper(io.BytesIO(decoded(raw).encode()), "utf-8", newline="")
+    head = stream.readlines(1 << 12)
+    if separator is None:
+        dialect = Sniffer().sniff("".join(head)[: 1 << 14], delimiters=SEPARATORS)
+        if dialect is None and any(map(str.strip, head)):
+            raise InputError("The separator is unclear; give it with --separator (separator=...).")
+        separator = (dialect and dialect.delimiter) or ","
+    if len(separator) != 1 or separator in '"\r\n':
+        raise InputError(f"A separator is one character, such as ';', not {separator!r}.")
+    reader = csv.reader(chain(head, stream), delimiter=separator, skipinitialspace=True)
+    try:
+        for row in reader:
+            yield reader.line_num, row
+    except csv.Error as error:
+        raise InputError(f"Line {reader.line_num} is not valid CSV: {error}.") from None
+
+
+def _shown(cell: object) -> str:
+    """A workbook's cell as the text that it would be in a CSV file."""
+    if isinstance(cell, bool):
+        return str(cell).upper()
+    if isinstance(cell, float) and cell.is_integer():
+        return str(int(cell))
+    if isinstance(cell, datetime) and cell.time() == time():
+        return str(cell.date())
+    return str(cell)
+
+
+def _workbook_lines(raw: bytes, name: str | None) -> Iterator[Line]:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
+        if name is not None and name not in book.sheet_names:
+            raise unknown_name(name, book.sheet_names, "sheet")
+        sheets = map(book.get_sheet_by_name, book.sheet_names if name is None else [name])
+        tables = [sheet for sheet in sheets if sheet.height > 1 and sheet.width]
+        tables = [sheet for sheet in tables if sheet.width > 1] or tables
+        if len(tables) > 1:
+            raise InputError(
+                f"The sheets {listing(sheet.name for sheet in tables)} all hold tables; "
+                "choose one with --sheet NAME (sheet=...)."
+            )
+        for sheet in tables:
+            for number, row in enumerate(sheet.iter_rows(), start=1):
+                yield number, list(map(_shown, row))
+    except CalamineError as error:
+        raise InputError(f"This is not a workbook that can be read: {error}.") from None
+
+
+def _filled(row: list[str]) -> list[int]:
+    return [i for i, cell in enumerate(row) if cell.strip()]
+
+
+def _header_place(head: list[Line]) -> int:
+    """The first row that is no title: titles fill few columns, or stand apart from the table."""
+    fills = [_filled(row) for _, row in head]
+    widths = sorted(len(fill) for fill in fills if fill)
+    if not widths:
+        raise InputError("The table is empty.")
+    width = widths[len(widths) * 3 // 4]
+    for place, fill in enumerate(fills[:-1]):
+        apart = not fills[place + 1] and len(fill) < width
+        under_index = fill == [1] and len(head[place][1]) == 2
+        if under_index or not (apart or 2 * len(fill) <= width):
+            return place
+    return len(fills) - 1
+
+
+def _chunks(
+    lines: Iterable[Line], width: int, unit: str
+) -> Iterator[tuple[np.ndarray, Callable[[int], Cells]]]:
+    def chunk(numbers: list[int], cells: list[str]) -> tuple[np.ndarray, Callable[[int], Cells]]:
+        return np.array(numbers, int), lambda column: cells[column::width]
+
+    numbers: list[int] = []
+    cells: list[str] = []
+    most = max(_CHUNK_CELLS // width, 256)
+    for number, row in lines:
+        if len(row) != width or not row[0].strip():
+            fill = _filled(row)
+            if not fill and not (width == 1 and row == [""]):
+                continue
+            if len(row) < width or (fill and fill[-1] >= width):
+                raise InputError(
+                    f"{unit.capitalize()} {number} has {len(row)} cells, but the header has "
+                    f"{width}; give every row one cell for each column."
+                )
+            del row[width:]
+        cells += row
+        numbers.append(number)
+        if len(numbers) == most:
+            yield chunk(numbers, cells)
+            numbers, cells = [], []
+    yield chunk(numbers, cells)
+
+
+def read_sheet(
+    path: PathLike,
+    *,
+    names: Sequence[str] | None = None,
+    separator: str | None = None,
+    sheet: str | None = None,
+) -> Sheet:
+    """Open a CSV, TSV or workbook. With `names`, it has no header."""
+    raw, is_workbook = read_bytes(path), Path(path).suffix.lower() in WORKBOOKS
+    lines = _workbook_lines(raw, sheet) if is_workbook else _text_lines(raw, separator)
+    unit = "row" if is_workbook else "line"
+    if names is not None:
+        return Sheet(list(names), _chunks(lines, len(names), unit), unit)
+    head = list(islice(lines, _HEAD_ROWS))
+    place = _header_place(head)
+    header, body = [cell.strip() for cell in head[place][1]], head[place + 1 :]
+    while not header[-1] and not any("".join(row[len(header) - 1 :]).strip() for _, row in body):
+        header.pop()
+    return Sheet(header, _chunks(chain(body, lines), len(header), unit), unit)

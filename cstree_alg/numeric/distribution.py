@@ -1,0 +1,324 @@
+"""Distributions: a model together with probabilities for each of its stages."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from itertools import product
+from math import fsum, prod
+from numbers import Rational, Real
+from typing import Self
+
+import numpy as np
+
+from cstree_alg.errors import InputError, LimitError, listing
+from cstree_alg.model.context import Context
+from cstree_alg.model.display import Displayable
+from cstree_alg.model.interventional import OBSERVATIONAL, InterventionalCStree
+from cstree_alg.model.measures import Model
+from cstree_alg.model.staged_tree import StagedTree
+from cstree_alg.model.variables import Outcome, Variable, quoted
+from cstree_alg.numeric.layout import Layout, Stage, label_places, layout_of
+
+Number = float | Fraction
+Rng = np.random.Generator | int | None
+Probabilities = Mapping[str, Mapping[Context, Sequence[Number]]]
+
+TOLERANCE = 1e-6
+"""How far from 1 the floats of a stage may sum."""
+
+MAX_JOINT = 1 << 20
+"""The most outcomes that are ever listed with their probabilities."""
+
+
+@dataclass(frozen=True, init=False, repr=False, eq=False)
+class Distribution(Displayable):
+    """A model with a probability for each outcome in each stage.
+
+    `probabilities` maps each variable to its stages, and each stage to its probabilities. `targets`
+    does the same, under each target's name, for the targeted stages. A stage of a general staged
+    tree is named by any one of its nodes. If no number is a float, all results are exact fractions.
+
+    >>> from cstree_alg import CStree
+    >>> tree = CStree({"A": 2, "B": 2}, stages={"B": [{}]})
+    >>> d = Distribution(tree, {"A": {Context(): [0.5, 0.5]}, "B": {Context(): [0.1, 0.9]}})
+    >>> d.probabilities("B", {"A": 1})
+    (0.1, 0.9)
+    """
+
+    model: Model
+    layout: Layout
+    values: np.ndarray
+    """Every probability, in the order of `layout`: floats, or fractions."""
+    observed: np.ndarray
+    """For each stage, False if the distribution was fitted to a table in which no row reaches it."""
+
+    def __init__(
+        self,
+        model: Model,
+        probabilities: Probabilities,
+        *,
+        targets: Mapping[str, Probabilities] | None = None,
+    ) -> None:
+        try:
+            entries = [
+                (Stage(name, Context(context), regime), vector)
+                for regime, given in [(OBSERVATIONAL, probabilities), *(targets or {}).items()]
+                for name, stages in given.items()
+                for context, vector in stages.items()
+            ]
+        except AttributeError:
+            raise InputError("Give probabilities as {variable: {Context: numbers}}.") from None
+        self.__dict__.update(self.from_items(model, entries).__dict__)
+
+    @classmethod
+    def from_values(
+        cls, model: Model, layout: Layout, values: np.ndarray, observed: np.ndarray | None = None
+    ) -> Self:
+        """The distribution with valid probabilities that are already laid out."""
+        layout.check_complete()
+        observed = np.ones(len(layout.sizes), bool) if observed is None else observed
+        values.flags.writeable = observed.flags.writeable = False
+        result = cls.__new__(cls)
+        result.__dict__.update(model=model, layout=layout, values=values, observed=observed)
+        return result
+
+    @classmethod
+    def from_items(
+        cls,
+        model: Model,
+        items: Iterable[tuple[Stage, Iterable[Number]]],
+        *,
+        unobserved: Iterable[Stage] = (),
+    ) -> Self:
+        """The inverse of `items`. Every stage must occur exactly once."""
+        layout = layout_of(model)
+        layout.check_complete()
+        values = np.empty(len(layout.owners), object)
+        for stage, vector in items:
+            places = _places(layout, stage)
+            if values[places[0]] is not None:
+                raise InputError(f"The probabilities of {stage} are given twice.")
+            values[places] = _checked(stage, vector, len(places))
+        kinds = set(map(type, values))
+        if type(None) in kinds:
+            absent = (stage for stage, places in layout.stages() if values[places[0]] is None)
+            raise InputError(f"No probabilities for {listing(absent, most=5, separator='; ')}.")
+        observed = np.ones(len(layout.sizes), bool)
+        observed[[layout.owners[_places(layout, stage)[0]] for stage in unobserved]] = False
+        values = values.astype(float) if float in kinds else values
+        return cls.from_values(model, layout, values, observed)
+
+    @classmethod
+    def from_function(cls, model: Model, function: Callable[[Stage], Iterable[Number]]) -> Self:
+        """The distribution in which each stage has the probabilities `function(stage)`."""
+        layout = layout_of(model)
+        layout.check_complete()
+        return cls.from_items(model, ((stage, function(stage)) for stage, _ in layout.stages()))
+
+    @property
+    def variables(self) -> tuple[Variable, ...]:
+        """The variables, in causal order."""
+        return self.layout.variables
+
+    @property
+    def regimes(self) -> tuple[str, ...]:
+        """The observational regime, then the targets' names."""
+        return self.layout.regimes
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether the probabilities are fractions."""
+        return self.values.dtype == object
+
+    def items(self) -> Iterator[tuple[Stage, tuple[Number, ...]]]:
+        """Each stage with its probabilities."""
+        return ((s, tuple(self.values[places].tolist())) for s, places in self.layout.stages())
+
+    @property
+    def unobserved(self) -> tuple[Stage, ...]:
+        """The stages that no row reached in fitting. Their probabilities are uniform."""
+        pairs = zip(self.layout.stages(), self.observed, strict=True)
+        return tuple(stage for (stage, _), seen in pairs if not seen)
+
+    @cached_property
+    def _padded(self) -> np.ndarray:
+        kind = Fraction if self.is_exact else float
+        return np.append(self.values, [kind(1), kind(0)])
+
+    def level_probabilities(self, level: int, regime: str = OBSERVATIONAL) -> np.ndarray:
+        """The probability of each outcome (column) in each cell (row) of a level."""
+        self.layout.check_regime(regime)
+        return self._padded[self.layout.edges(level, regime)]
+
+    def probabilities(
+        self,
+        variable: str,
+        context: Mapping[str, Outcome] | None = None,
+        regime: str = OBSERVATIONAL,
+    ) -> tuple[Number, ...]:
+        """The probabilities of a variable's outcomes in the one stage that `context` lies in."""
+        layout, context = self.layout, Context(context or {})
+        layout.check_regime(regime)
+        level, fixed = layout.position(variable), layout.fixed(context)
+        if max(fixed, default=-1) >= level:
+            raise InputError(f"{context} is not a context of the predecessors of {variable}.")
+        places = layout.edges(level, regime)[layout.levels[level].given(fixed).numbers]
+        if not len(places) or (places != places[0]).any():
+            raise InputError(
+                f"{context} does not lie in one stage of {quoted(variable)}; fix more variables, "
+                "or use conditional()."
+            )
+        return tuple(self._padded[places[0]].tolist())
+
+    def in_regime(self, regime: str) -> "Distribution":
+        """The distribution of one regime, on the tree without targets."""
+        self.layout.check_regime(regime)
+        if not isinstance(self.model, InterventionalCStree):
+            return self
+        tree = self.model.tree
+        edges = [self.layout.edges(level, regime) for level in range(len(tree.variables))]
+        values = self.values[np.concatenate(edges, axis=None)]
+        stages = self.layout.owners[np.concatenate([places[:, 0] for places in edges])]
+        return self.from_values(tree, layout_of(tree), values, self.observed[stages])
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Distribution)
+            and self.model == other.model
+            and dict(self.items()) == dict(other.items())
+        )
+
+    def __hash__(self) -> int:
+        return hash(self.model)
+
+    def __repr__(self) -> str:
+        nested: dict[str, dict[str, dict[Context, tuple[Number, ...]]]] = {}
+        for (variable, context, regime), vector in self.items():
+            nested.setdefault(regime, {}).setdefault(variable, {})[context] = vector
+        own = nested.pop(OBSERVATIONAL)
+        return f"Distribution({self.model!r}, {own!r}{f', targets={nested!r}' if nested else ''})"
+
+    def __str__(self) -> str:
+        lines = []
+        for (stage, vector), seen in zip(self.items(), self.observed, strict=True):
+            variable = self.variables[self.layout.position(stage.variable)]
+            if len(vector) < variable.card:
+                vector = self.probabilities(*stage)
+            shown = (str(p) if self.is_exact else f"{p:.4g}" for p in vector)
+            pairs = (f"{quoted(x)}: {p}" for x, p in zip(variable.outcomes, shown, strict=True))
+            lines.append(f"{stage}  →  {', '.join(pairs)}{'' if seen else '  (unobserved)'}")
+        return "\n".join(lines)
+
+
+def _places(layout: Layout, stage: Stage) -> np.ndarray:
+    """Where the probabilities of a stage lie."""
+    layout.check_regime(stage.regime)
+    level = layout.position(stage.variable)
+    places = layout.places(level, layout.fixed(stage.context), stage.regime)
+    if places is None:
+        valid = (s.context for s, _ in layout.stages() if s[::2] == stage[::2])
+        raise InputError(
+            f"{stage} is not a stage of the model; the stages of {quoted(stage.variable)} "
+            f"in that regime are {listing(valid, separator='; ')}."
+        )
+    return places
+
+
+def _checked(stage: Stage, vector: Iterable[Number], size: int) -> list[Fraction] | list[float]:
+    """A vector of probabilities, as fractions unless it has a float."""
+    given = list(vector) if isinstance(vector, Iterable) else [vector]
+    if len(given) != size:
+        raise InputError(f"{stage} needs {size} probabilities, not {len(given)}.")
+    for p in given:
+        if not isinstance(p, Real) or not 0 <= p <= 1 + TOLERANCE:
+            raise InputError(f"{stage} has {p!r}, which is not a number from 0 to 1.")
+    if all(isinstance(p, Rational) for p in given):
+        fractions = [Fraction(int(p.numerator), int(p.denominator)) for p in given]
+        if sum(fractions) == 1:
+            return fractions
+    elif abs((total := fsum(given)) - 1) <= TOLERANCE:
+        return [float(p) if abs(total - 1) < 1e-12 else float(p) / total for p in given]
+    raise InputError(f"The probabilities of {stage} sum to {fsum(given):.9g}, not exactly to 1.")
+
+
+def as_distribution(value: object) -> Distribution:
+    """A `Distribution`, or that of a `Fit`."""
+    value = getattr(value, "distribution", value)
+    if isinstance(value, Distribution):
+        return value
+    raise InputError(
+        f"Expected a distribution, not {type(value).__name__}; "
+        "get one from fit() or random_distribution()."
+    )
+
+
+def generator(rng: Rng) -> np.random.Generator:
+    """A numpy generator, from one or from a seed."""
+    try:
+        return np.random.default_rng(rng)
+    except (TypeError, ValueError):
+        raise InputError(f"A seed is a whole number from 0 up, not {rng!r}.") from None
+
+
+def random_distribution(model: Model, *, rng: Rng, exact: bool = False) -> Distribution:
+    """A positive distribution in a model: each stage is uniform on its simplex, independently.
+
+    With `exact`, the probabilities are fractions, proportional to random integers up to 1,000.
+
+    >>> from cstree_alg import figure_1
+    >>> sum(joint(random_distribution(figure_1(), rng=7, exact=True)).values())
+    Fraction(1, 1)
+    """
+    layout, random = layout_of(model), generator(rng)
+    size = len(layout.owners)
+    weights = random.integers(1, 1001, size) if exact else random.standard_exponential(size)
+    return Distribution.from_values(model, layout, normalised(layout, weights, exact=exact))
+
+
+def normalised(layout: Layout, weights: np.ndarray, *, exact: bool) -> np.ndarray:
+    """Probabilities that are proportional to `weights` in each stage."""
+    totals = np.add.reduceat(weights, layout.sizes.cumsum() - layout.sizes)[layout.owners]
+    if exact:
+        return np.array(list(map(Fraction, weights.tolist(), totals.tolist())), object)
+    return weights / totals
+
+
+def check_listable(cards: Iterable[int]) -> None:
+    """Refuse to list the joint outcomes of too many variables."""
+    if prod(cards) > MAX_JOINT:
+        raise LimitError(
+            f"These variables have more than {MAX_JOINT:,} joint outcomes, too many to list; "
+            "ask about fewer of them with conditional() or probability()."
+        )
+
+
+def joint(
+    distribution: Distribution, *, regime: str = OBSERVATIONAL
+) -> dict[tuple[Outcome, ...], Number]:
+    """The probability of each outcome of all variables, in causal order: the product on its path.
+
+    For a staged tree without variables, the keys are its leaves. Costs one product for each node.
+
+    >>> from cstree_alg import CStree
+    >>> joint(Distribution(CStree({"A": ["a", "b"]}), {"A": {Context(): [0.25, 0.75]}}))
+    {('a',): 0.25, ('b',): 0.75}
+    """
+    distribution = as_distribution(distribution)
+    model, layout = distribution.model, distribution.layout
+    layout.check_regime(regime)
+    if isinstance(model, StagedTree):
+        weights = dict(zip(label_places(model), distribution.values.tolist(), strict=True))
+        reached: dict[tuple[Outcome, ...], Number] = {(): 1}
+        for node, children in model.children.items():
+            reached.update((kid, reached[node] * weights[model.labels[kid]]) for kid in children)
+        return {leaf: reached[leaf] for leaf in model.leaves}
+    check_listable(layout.cards)
+    paths = np.ones(1, distribution.values.dtype)
+    for k, level in enumerate(layout.levels):
+        varying = [i for i in range(k) if layout.cards[i] > 1]
+        shape = [layout.cards[i] if i in level.parents else 1 for i in varying]
+        cells = np.broadcast_to(level.table.reshape(shape), [layout.cards[i] for i in varying])
+        paths = paths.reshape(-1, 1) * distribution.level_probabilities(k, regime)[cells.ravel()]
+    outcomes = product(*(variable.outcomes for variable in layout.variables))
+    return dict(zip(outcomes, paths.ravel().tolist(), strict=True))

@@ -1,0 +1,237 @@
+"""Where each parameter of a model lies in one flat vector.
+
+Every kind of model is reduced to the same form: for each variable a `Level` of cells, and for each
+regime, cell and outcome the place of its parameter. Fitting, sampling and queries see only that.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from math import prod
+from typing import NamedTuple
+
+import numpy as np
+
+from cstree_alg.errors import InputError, LimitError
+from cstree_alg.model.context import Context
+from cstree_alg.model.cstree import CStree
+from cstree_alg.model.interventional import OBSERVATIONAL, InterventionalCStree
+from cstree_alg.model.measures import Model
+from cstree_alg.model.staged_tree import Node, StagedTree
+from cstree_alg.model.staging import Face
+from cstree_alg.model.variables import Outcome, Variable, quoted, unknown_name
+from cstree_alg.numeric.levels import Level
+
+MAX_PARAMETERS = 1 << 19
+"""The most probabilities that a distribution holds."""
+
+ZERO, ONE = -1, -2
+"""The places of the two constants, which follow the parameters."""
+
+END = "(end)"
+"""The outcome that pads the shorter paths of a staged tree."""
+
+
+class Stage(NamedTuple):
+    """A vector of parameters. In a general staged tree, the context is the stage's first node."""
+
+    variable: str
+    context: Context
+    regime: str = OBSERVATIONAL
+
+    def __str__(self) -> str:
+        regime = "" if self.regime == OBSERVATIONAL else f" in regime {quoted(self.regime)}"
+        return f"{quoted(self.variable)} given {self.context}{regime}"
+
+
+class Layout(ABC):
+    """The parameters of a model, stage after stage."""
+
+    variables: tuple[Variable, ...]
+    regimes: tuple[str, ...] = (OBSERVATIONAL,)
+    levels: list[Level]
+    sizes: np.ndarray
+    """The number of parameters of each stage."""
+    masses: np.ndarray
+    """The probability of reaching each stage if every edge, and every regime, is equally likely."""
+    complete: bool = True
+    """False if the model has so many single-node stages that they are not listed."""
+
+    @abstractmethod
+    def edges(self, level: int, regime: str) -> np.ndarray:
+        """The place of the parameter for each cell (row) and outcome (column) of a level."""
+
+    @abstractmethod
+    def stages(self) -> Iterator[tuple[Stage, np.ndarray]]:
+        """Each stage in order, with the places of its parameters in the order of outcomes."""
+
+    @abstractmethod
+    def places(self, level: int, fixed: Mapping[int, int], regime: str) -> np.ndarray | None:
+        """The places of the parameters that a regime has of its own for exactly this face."""
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """The variables' names."""
+        return tuple(variable.name for variable in self.variables)
+
+    @cached_property
+    def cards(self) -> tuple[int, ...]:
+        """The variables' numbers of outcomes."""
+        return tuple(variable.card for variable in self.variables)
+
+    @cached_property
+    def owners(self) -> np.ndarray:
+        """The stage of each parameter."""
+        return np.arange(len(self.sizes)).repeat(self.sizes)
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {name: position for position, name in enumerate(self.names)}
+
+    def position(self, name: str) -> int:
+        """The place of a variable in the causal order."""
+        if not isinstance(name, str) or name not in self._positions:
+            raise unknown_name(name, self.names)
+        return self._positions[name]
+
+    def fixed(self, context: Mapping[str, Outcome]) -> dict[int, int]:
+        """A context in integers."""
+        pairs = ((self.position(name), label) for name, label in Context(context).items())
+        return {i: self.variables[i].index(label) for i, label in pairs}
+
+    def check_regime(self, regime: str) -> None:
+        """Refuse a regime that the model lacks."""
+        if regime not in self.regimes:
+            raise unknown_name(regime, self.regimes, "regime")
+
+    def check_complete(self) -> None:
+        """Refuse a model whose parameters are too many to hold."""
+        if not self.complete:
+            raise LimitError(
+                f"This model has more than {MAX_PARAMETERS:,} probabilities, too many to hold; "
+                "it can be scored, but give it larger stages to get a distribution."
+            )
+
+    def _face(self, fixed: Mapping[int, int]) -> Face:
+        return tuple(sorted(pair for pair in fixed.items() if self.cards[pair[0]] > 1))
+
+
+class _ContextLayout(Layout):
+    """The observational stages level by level, then the stages of each target."""
+
+    def __init__(self, model: CStree | InterventionalCStree) -> None:
+        self.tree = tree = model if isinstance(model, CStree) else model.tree
+        targets = {} if isinstance(model, CStree) else dict(model.target_faces)
+        self.variables, self.regimes = tree.variables, (OBSERVATIONAL, *targets)
+        self.complete = tree.dimension + tree.n_stages <= MAX_PARAMETERS
+        targeted = [(name, *stage) for name, stages in targets.items() for stage in sorted(stages)]
+        self._faces = [
+            staging.stages
+            if self.complete
+            else tuple({*staging.faces, *(face for _, at, face in targeted if at == k)})
+            for k, staging in enumerate(tree.stagings)
+        ]
+        self.levels = [Level.of_faces(tree.cards, faces) for faces in self._faces]
+        self._stages = [(OBSERVATIONAL, k, f) for k, faces in enumerate(self._faces) for f in faces]
+        self._stages += targeted
+        self._numbers = {stage: number for number, stage in enumerate(self._stages)}
+        self.sizes = np.array([tree.cards[k] for _, k, _ in self._stages])
+        self._starts = self.sizes.cumsum() - self.sizes
+        self._first = np.cumsum([0, *map(len, self._faces)])
+        self._moved: dict[tuple[str, int], dict[int, int]] = {}
+        shares = np.ones(len(self._stages))
+        for regime, k, face in targeted:
+            old, new = self._numbers[OBSERVATIONAL, k, face], self._numbers[regime, k, face]
+            self._moved.setdefault((regime, k), {})[old - self._first[k]] = new
+            shares[new] = 1 / len(self.regimes)
+            shares[old] -= shares[new]
+        volumes = [np.where(v.values < 0, 1, 1 / np.array(v.sides)).prod(1) for v in self.levels]
+        volumes.append([1 / prod(tree.cards[i] for i, _ in face) for _, _, face in targeted])
+        self.masses = shares * np.concatenate(volumes)
+
+    def edges(self, level: int, regime: str) -> np.ndarray:
+        stages = np.arange(self._first[level], self._first[level + 1])
+        if moved := self._moved.get((regime, level)):
+            stages[list(moved)] = list(moved.values())
+        return self._starts[stages, None] + np.arange(self.cards[level])
+
+    def stages(self) -> Iterator[tuple[Stage, np.ndarray]]:
+        for (regime, k, face), start in zip(self._stages, self._starts.tolist(), strict=True):
+            places = np.arange(start, start + self.cards[k])
+            yield Stage(self.names[k], self.tree.context(face), regime), places
+
+    def places(self, level: int, fixed: Mapping[int, int], regime: str) -> np.ndarray | None:
+        number = self._numbers.get((regime, level, self._face(fixed)))
+        return None if number is None else self._starts[number] + np.arange(self.cards[level])
+
+
+class _NodeLayout(Layout):
+    """A general staged tree: each node is a cell, and edges with one label share a parameter."""
+
+    def __init__(self, tree: StagedTree) -> None:
+        self.tree, self.variables = tree, path_variables(tree)
+        places = label_places(tree)
+        self.sizes = np.array([len(tree.children[stage[0]]) for stage in tree.stages])
+        self.masses = np.zeros(len(self.sizes))
+        self.levels, self._edges, self._cells = [], [], []
+        reached: list[tuple[Node, Face, float]] = [((), (), 1.0)]
+        for k, variable in enumerate(self.variables):
+            self._cells.append({face: cell for cell, (_, face, _) in enumerate(reached)})
+            self.levels.append(Level.of_faces(self.cards, list(self._cells[k])))
+            edges = np.full((len(reached), variable.card), ZERO)
+            indices = {outcome: x for x, outcome in enumerate(variable.outcomes)}
+            below = []
+            for cell, (node, face, mass) in enumerate(reached):
+                children = tree.children.get(node, ())
+                steps = [(kid, indices[kid[-1]], places[tree.labels[kid]]) for kid in children]
+                if steps:
+                    self.masses[self.owners[steps[0][2]]] += mass
+                for kid, x, place in steps or [(node, variable.card - 1, ONE)]:
+                    edges[cell, x] = place
+                    longer = (*face, (k, x)) if variable.card > 1 else face
+                    below.append((kid, longer, mass / max(len(steps), 1)))
+            self._edges.append(edges)
+            reached = below
+
+    def edges(self, level: int, regime: str) -> np.ndarray:
+        return self._edges[level]
+
+    def stages(self) -> Iterator[tuple[Stage, np.ndarray]]:
+        for node, *_ in self.tree.stages:
+            context = Context(zip(self.names, node, strict=False))
+            places = self._edges[len(node)][self._cells[len(node)][self._face(self.fixed(context))]]
+            yield Stage(self.names[len(node)], context), places[places >= 0]
+
+    def places(self, level: int, fixed: Mapping[int, int], regime: str) -> np.ndarray | None:
+        cell = self._cells[level].get(self._face(fixed))
+        if cell is None or (edges := self._edges[level][cell]).max() < 0:
+            return None
+        return edges[edges >= 0]
+
+
+def label_places(tree: StagedTree) -> dict[str, int]:
+    """The place of the parameter that each edge label of a general staged tree names."""
+    labels = (label for stage in tree.stages for label in tree.floret(stage[0]))
+    return {label: place for place, label in enumerate(labels)}
+
+
+def path_variables(model: Model) -> tuple[Variable, ...]:
+    """A model's variables. A staged tree without names gets X1, X2, … for the steps of a path."""
+    if not isinstance(model, Model):
+        raise InputError(f"Expected a CStree or a staged tree, not {type(model).__name__}.")
+    if model.variables or not isinstance(model, StagedTree):
+        return model.variables
+    depths = set(map(len, model.leaves))
+    steps: list[dict[Outcome, None]] = [{} for _ in range(max(depths))]
+    for children in model.children.values():
+        steps[len(children[0]) - 1].update((child[-1], None) for child in children)
+    return tuple(
+        Variable(f"X{k + 1}", [*step, END] if k >= min(depths) else step)
+        for k, step in enumerate(steps)
+    )
+
+
+def layout_of(model: Model) -> Layout:
+    """Lay out a model's parameters. Costs time in proportion to its description."""
+    path_variables(model)
+    return _NodeLayout(model) if isinstance(model, StagedTree) else _ContextLayout(model)

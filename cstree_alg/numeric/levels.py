@@ -1,0 +1,127 @@
+"""One level of a tree as arrays, so that the stages of many rows are found at once.
+
+A *cell* is a face of the level's box that has one vector of probabilities: a stage of a CStree, or
+a node of a general staged tree. A level may mention far too many parents for one table over all of
+them, so it is cut into pieces, each of which has a small table.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+from math import prod
+from typing import Self
+
+import numpy as np
+
+from cstree_alg.model.staging import Face
+
+FREE = -1
+NO_CELL = -1
+SMALL_TABLE = 1 << 14
+
+
+@dataclass(frozen=True, eq=False)
+class Level:
+    """Disjoint faces: `values[c, j]` is the outcome that cell `c` gives `parents[j]`, or `FREE`.
+
+    >>> level = Level.of_faces((2, 2), [((0, 0), (1, 1)), ((1, 0),)])
+    >>> level.locate(np.array([[0, 0], [0, 1], [1, 1]])).tolist()
+    [1, 0, -1]
+    """
+
+    parents: tuple[int, ...]
+    sides: tuple[int, ...]
+    """The parents' numbers of outcomes."""
+    values: np.ndarray
+    numbers: np.ndarray
+    """Each cell's number, which it keeps when the level is restricted."""
+
+    @classmethod
+    def of_faces(cls, cards: Sequence[int], faces: Sequence[Face]) -> Self:
+        """The level whose cells are `faces`, numbered in that order."""
+        pairs = np.fromiter(chain.from_iterable(chain.from_iterable(faces)), np.int32)
+        parents, columns = np.unique(pairs[::2], return_inverse=True)
+        numbers = np.arange(len(faces))
+        values = np.full((len(faces), len(parents)), FREE, np.int32)
+        values[numbers.repeat(list(map(len, faces))), columns] = pairs[1::2]
+        return cls(tuple(parents.tolist()), tuple(cards[i] for i in parents), values, numbers)
+
+    @cached_property
+    def size(self) -> int:
+        """The number of joint outcomes of the parents."""
+        return prod(self.sides)
+
+    def given(self, fixed: Mapping[int, int]) -> "Level":
+        """The cells that meet `fixed`, over the parents that still tell them apart."""
+        known = [j for j, parent in enumerate(self.parents) if parent in fixed]
+        if not known:
+            return self
+        seen = self.values[:, known]
+        meets = ((seen == [fixed[self.parents[j]] for j in known]) | (seen == FREE)).all(axis=1)
+        values = self.values[meets]
+        used = (values != FREE).any(axis=0)
+        used[known] = False
+        left = np.flatnonzero(used).tolist()
+        parents, sides = (tuple(own[j] for j in left) for own in (self.parents, self.sides))
+        return Level(parents, sides, values[:, left], self.numbers[meets])
+
+    @cached_property
+    def table(self) -> np.ndarray:
+        """The cell, or `NO_CELL`, of each joint outcome of the parents, one axis for each."""
+        cells = np.arange(len(self.numbers))
+        places = np.zeros_like(cells)
+        for column, side in zip(self.values.T, self.sides, strict=True):
+            value = column[cells]
+            free = value == FREE
+            spread = (places[free, None] * side + np.arange(side)).ravel()
+            places = np.concatenate([(places * side + value)[~free], spread])
+            cells = np.concatenate([cells[~free], cells[free].repeat(side)])
+        table = np.full(self.size, NO_CELL)
+        table[places] = self.numbers[cells]
+        return table.reshape(self.sides)
+
+    @property
+    def is_narrow(self) -> bool:
+        """Whether `table` is small, or not much larger than the list of cells."""
+        return self.size <= max(SMALL_TABLE, 4 * len(self.numbers))
+
+    @cached_property
+    def _branches(self) -> tuple[int, list["Level"]]:
+        """The parent that most cells fix, and what is left for each of its outcomes."""
+        j = int((self.values != FREE).sum(axis=0).argmax())
+        return self.parents[j], [self.given({self.parents[j]: x}) for x in range(self.sides[j])]
+
+    def pieces(self) -> Iterator[tuple[dict[int, int], "Level"]]:
+        """Contexts that tile the box, each with the narrow level that is left in it."""
+        pending: list[tuple[dict[int, int], Level]] = [({}, self)]
+        while pending:
+            fixed, level = pending.pop()
+            if level.is_narrow:
+                yield fixed, level
+            else:
+                parent, branches = level._branches
+                pending.extend(({**fixed, parent: x}, part) for x, part in enumerate(branches))
+
+    def locate(self, rows: np.ndarray) -> np.ndarray:
+        """The cell, or `NO_CELL`, of each row of outcome indices."""
+        if self.is_narrow:
+            return self._look_up(rows, slice(None))
+        cells = np.empty(len(rows), np.intp)
+        pending = [(np.arange(len(rows)), self)]
+        while pending:
+            chosen, level = pending.pop()
+            if level.is_narrow:
+                cells[chosen] = level._look_up(rows, chosen)
+            elif len(chosen):
+                parent, branches = level._branches
+                column = rows[:, parent][chosen]
+                pending.extend((chosen[column == x], part) for x, part in enumerate(branches))
+        return cells
+
+    def _look_up(self, rows: np.ndarray, chosen: np.ndarray | slice) -> np.ndarray:
+        places = np.zeros(len(rows) if isinstance(chosen, slice) else len(chosen), np.int32)
+        for parent, side in zip(self.parents, self.sides, strict=True):
+            places *= side
+            places += rows[:, parent][chosen]
+        return self.table.take(places)

@@ -1,0 +1,86 @@
+"""Drawing rows from a distribution, one variable at a time for many rows at once."""
+
+from collections.abc import Iterator
+from numbers import Integral
+
+import numpy as np
+
+from cstree_alg.errors import InputError, LimitError
+from cstree_alg.numeric.distribution import Distribution, Rng, as_distribution, generator
+from cstree_alg.numeric.table import Table, index_type
+
+MAX_SAMPLE_CELLS = 1 << 29
+"""The most cells of a sample that is held in memory."""
+
+_BATCH = 1 << 15
+_FEW_OUTCOMES = 8
+
+
+def _draw(bounds: np.ndarray, cells: np.ndarray, uniform: np.ndarray, out: np.ndarray) -> None:
+    """Count the cumulative probabilities, `bounds[outcome, cell]`, that each draw reaches."""
+    if len(bounds) <= _FEW_OUTCOMES:
+        for bound in bounds[:-1]:
+            out += uniform >= bound.take(cells)
+        return
+    for step in reversed(range(len(bounds).bit_length())):
+        ahead = np.minimum(out.astype(np.intp) + (1 << step), len(bounds))
+        np.copyto(out, ahead, where=uniform >= bounds[ahead - 1, cells], casting="unsafe")
+
+
+def _regimes(distribution: Distribution, n: int, regime: str | None) -> tuple[str, ...]:
+    if not isinstance(n, Integral) or n < 0:
+        raise InputError(f"The number of rows must be a whole number from 0 up, not {n!r}.")
+    if regime is None:
+        return distribution.regimes
+    distribution.layout.check_regime(regime)
+    return (regime,)
+
+
+def _batches(distribution: Distribution, n: int, rng: Rng, regime: str) -> Iterator[np.ndarray]:
+    layout, random = distribution.layout, generator(rng)
+    bounds = []
+    for k in range(len(layout.levels)):
+        sums = distribution.level_probabilities(k, regime).astype(float).cumsum(axis=1)
+        bounds.append(np.ascontiguousarray((sums / sums[:, -1:]).T))
+    for start in range(0, max(n, 1), _BATCH):
+        size = min(_BATCH, n - start)
+        rows = np.zeros((size, len(bounds)), index_type(layout.cards), order="F")
+        for k, level in enumerate(layout.levels):
+            _draw(bounds[k], level.locate(rows), random.random(size), rows[:, k])
+        yield rows
+
+
+def _table(distribution: Distribution, rows: np.ndarray, regimes: np.ndarray) -> Table:
+    if len(distribution.regimes) == 1:
+        return Table(distribution.variables, rows)
+    return Table(distribution.variables, rows, regimes=distribution.regimes, row_regimes=regimes)
+
+
+def sample_batches(
+    distribution: Distribution, n: int, *, rng: Rng, regime: str | None = None
+) -> Iterator[Table]:
+    """The rows of `sample`, a few thousand at a time, so that any number can be written out."""
+    distribution, random = as_distribution(distribution), generator(rng)
+    for name in _regimes(distribution, n, regime):
+        for rows in _batches(distribution, n, random, name):
+            yield _table(distribution, rows, np.full(len(rows), distribution.regimes.index(name)))
+
+
+def sample(distribution: Distribution, n: int, *, rng: Rng, regime: str | None = None) -> Table:
+    """`n` independent rows. Costs a few nanoseconds a cell, however many nodes the tree has.
+
+    An interventional model gives `n` rows for each of its regimes, or for `regime` alone.
+
+    >>> from cstree_alg import figure_1, random_distribution
+    >>> sample(random_distribution(figure_1(), rng=1), 500, rng=7)
+    <Table of 500 observations of X1, X2, X3, X4>
+    """
+    distribution, random = as_distribution(distribution), generator(rng)
+    names = _regimes(distribution, n, regime)
+    if int(n) * len(names) * (len(distribution.variables) + 16) > MAX_SAMPLE_CELLS:
+        raise LimitError(
+            f"{n:,} rows are too many to hold in memory; the sample command writes any number."
+        )
+    columns = [rows.T for name in names for rows in _batches(distribution, n, random, name)]
+    regimes = np.array([distribution.regimes.index(name) for name in names], np.int32).repeat(n)
+    return _table(distribution, np.concatenate(columns, axis=1).T, regimes)
