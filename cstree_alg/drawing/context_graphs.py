@@ -1,0 +1,138 @@
+"""The panel of context graphs of Figure 1c, and with targets the I-DAGs of Figure 4."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from math import ceil
+from typing import NamedTuple
+
+from cstree_alg.drawing.arrange import column, flow, framed, noted, paragraph
+from cstree_alg.drawing.graph import ABSENT, HEAVY, PLAIN, Link, variable_node
+from cstree_alg.drawing.layered import acyclic_graph
+from cstree_alg.drawing.palette import MARKED
+from cstree_alg.drawing.ring import on_a_ring, straight_edges
+from cstree_alg.drawing.scene import Node, Scene
+from cstree_alg.drawing.text import counted
+from cstree_alg.independence.graphs import Edge, Family, context_edges, edges_by_context
+from cstree_alg.independence.inputs import as_structure
+from cstree_alg.interventions.graphs import as_interventional, target_children
+from cstree_alg.model.context import Context
+from cstree_alg.model.measures import Model
+
+MOST_ON_A_RING = 9
+"""With more nodes than this, a context shows only how it differs from the empty context."""
+MOST_PANELS = 400
+"""The contexts that are shown. The others are counted."""
+
+
+class Emphasis(NamedTuple):
+    """What is marked in one graph. An edge is marked whichever way it points."""
+
+    nodes: frozenset[str] = frozenset()
+    edges: frozenset[frozenset[str]] = frozenset()
+
+
+@dataclass(frozen=True)
+class ContextGraphs:
+    """The graphs of one model."""
+
+    targets: tuple[str, ...]
+    variables: tuple[str, ...]
+    edges: Mapping[Context, list[Edge]]
+    """The graph of each context in the family, and of the empty context."""
+    contexts: tuple[Context, ...]
+    """The contexts that belong in the panel."""
+
+    @classmethod
+    def of(cls, model: Model, family: Family) -> "ContextGraphs":
+        model = as_interventional(as_structure(model))
+        own = edges_by_context(model.tree, contexts=family)
+        edges = {Context(): context_edges(model.tree, {}), **own}
+        targets = {model.regime_name(regime): regime for regime in model.regimes[1:]}
+        for context, graph in edges.items():
+            for node, regime in targets.items():
+                graph.extend((node, child) for child in target_children(model, regime, context))
+        return cls(tuple(targets), model.tree.names, edges, tuple(edges if targets else own))
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The nodes, in an order that every edge follows."""
+        return (*self.targets, *self.variables)
+
+    def node(self, name: str, emphasis: Emphasis) -> Node:
+        node = variable_node(name, target=name in self.targets)
+        return node._replace(stroke=MARKED, pen=HEAVY.pen) if name in emphasis.nodes else node
+
+
+def _link(names: tuple[str, ...], edge: Edge, emphasis: Emphasis, *, absent: bool = False) -> Link:
+    stroke = HEAVY if frozenset(edge) in emphasis.edges else PLAIN
+    stroke = ABSENT._replace(pen=stroke.pen) if absent else stroke
+    return Link(names.index(edge[0]), names.index(edge[1]), stroke=stroke)
+
+
+def _on_the_ring(
+    graphs: ContextGraphs, context: Context, ring: Mapping[str, Node], emphasis: Emphasis
+) -> Scene:
+    names = tuple(name for name in graphs.names if name not in context)
+    nodes = [graphs.node(name, emphasis).moved(ring[name].centre) for name in names]
+    links = (_link(names, edge, emphasis) for edge in graphs.edges[context])
+    return Scene.of([*straight_edges(nodes, links), *nodes], room=ring.values())
+
+
+def _changes(graphs: ContextGraphs, context: Context, emphasis: Emphasis) -> Scene:
+    """The whole graph of the empty context, and of any other only the edges that it changes."""
+    own, names = set(graphs.edges[context]), graphs.names
+    changed = own
+    if context:
+        usual = {
+            (i, j) for i, j in graphs.edges[Context()] if i not in context and j not in context
+        }
+        changed = (own ^ usual) | {edge for edge in own if frozenset(edge) in emphasis.edges}
+        names = tuple(filter({end for edge in changed for end in edge}.__contains__, names))
+    links = [_link(names, edge, emphasis, absent=edge not in own) for edge in sorted(changed)]
+    return acyclic_graph([graphs.node(name, emphasis) for name in names], links)
+
+
+def panel(
+    graphs: ContextGraphs,
+    marked: Mapping[Context, Emphasis] | None = None,
+    *,
+    order: tuple[str, ...] = (),
+    width: float = 540,
+    height: float = 0,
+) -> Scene:
+    """One framed graph for each context. On a ring, the nodes follow `order` if it is given.
+
+    The panel is about as wide as `width`, unless it can be narrower and still fit in `height`.
+    """
+    marked, order = marked or {}, order or graphs.names
+    notes, ring, contexts = [], {}, graphs.contexts
+    if len(order) <= MOST_ON_A_RING:
+        nodes = on_a_ring(
+            [variable_node(name, target=name not in graphs.variables) for name in order]
+        )
+        ring = dict(zip(order, nodes, strict=True))
+    else:
+        contexts = tuple(graphs.edges)
+        if len(contexts) > 1:
+            notes.append(
+                "A context shows only how its graph differs from that of the empty context: "
+                "dashed edges vanish, and solid ones appear."
+            )
+    if len(contexts) > MOST_PANELS:
+        notes.append(f"Not shown: {counted(len(contexts) - MOST_PANELS, 'context')} more.")
+    scenes = {}
+    for context in contexts[:MOST_PANELS]:
+        emphasis = marked.get(context, Emphasis())
+        if ring:
+            graph = _on_the_ring(graphs, context, ring, emphasis)
+        else:
+            graph = _changes(graphs, context, emphasis)
+        words = str(context) if context else "empty context"
+        title = paragraph(words, width=max(graph.width, 130), size=8.5, bold=True)
+        scenes[context] = column([title, graph], gap=7, align=0.5)
+    least = max(scene.width for scene in scenes.values()) if ring else 0
+    frames = [framed(s, width=least, marked=context in marked) for context, s in scenes.items()]
+    widest, tallest = max(f.width for f in frames) + 8, max(f.height for f in frames) + 8
+    if height >= tallest:
+        width = min(width, widest * ceil(len(frames) / (height // tallest)))
+    return noted(flow(frames, width=max(width, widest)), notes)

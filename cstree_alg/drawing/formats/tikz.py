@@ -1,0 +1,128 @@
+"""TikZ that needs no package but `tikz`, and compiles whatever the labels are."""
+
+import unicodedata
+
+from cstree_alg.drawing.scene import DASHES, Edge, Node, Scene, Text
+from cstree_alg.errors import LimitError
+
+MAX_TEX_POINTS = 16_000
+"""TeX cannot measure a longer side."""
+
+_GREEK = dict(
+    zip(
+        "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ",
+        "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma "  # noqa: SIM905
+        "tau upsilon varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega".split(),
+        strict=True,
+    )
+)
+_SIGNS = {"∅": "emptyset", "⊥": "perp", "→": "to", "←": "gets", "≤": "leq", "≥": "geq"}
+_SIGNS |= {"≠": "neq", "×": "times", "±": "pm", "∞": "infty", "·": "cdot", "µ": "mu"}
+_SPELLINGS = {
+    **{c: f"\\{c}" for c in "#$%&_{}"},
+    **{c: rf"\texttt{{\char{ord(c)}}}" for c in '"\\^`~'},
+    **{c: f"${c}$" for c in "<>|"},
+    **{c: f"{c}{{}}" for c in "-',"},  # these would form ligatures
+    **{c: f"$\\{name}$" for c, name in (_GREEK | _SIGNS).items()},
+    **{c: c for c in "ßæÆøØłŁœŒ–—…‘’“”"},
+    " ": "\\ ",
+    "−": "$-$",
+    "°": r"$^\circ$",
+}
+_ACCENTS = dict(
+    zip(
+        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327",
+        "`'^~=u.\"rHvc",
+        strict=True,
+    )
+)
+
+
+def _character(character: str) -> str:
+    if character in _SPELLINGS or character.isascii():
+        return _SPELLINGS.get(character, character)
+    letter, *accents = unicodedata.normalize("NFD", character)
+    if letter.isascii() and letter.isalpha() and len(accents) == 1 and accents[0] in _ACCENTS:
+        return f"\\{_ACCENTS[accents[0]]}{{{letter}}}"
+    # pdfTeX stops at a character that it lacks, so it gets the code point in its place.
+    return (
+        rf"\ifdefined\Umathcode {character}\else\scalebox{{.3}}[1]{{U+{ord(character):04X}}}\fi{{}}"
+    )
+
+
+def _pair(point: complex) -> str:
+    return f"({point.real:.1f},{-point.imag:.1f})"
+
+
+def _colour(colour: str) -> str:
+    return f"cs{colour[1:]}"
+
+
+def _text(text: Text | None) -> list[str]:
+    if text is None:
+        return []
+    anchor = {"start": "base west", "middle": "base", "end": "base east"}[text.anchor]
+    font = rf"\fontsize{{{text.size:g}}}{{{text.size:g}}}\sffamily" + r"\bfseries" * text.bold
+    style = f"anchor={anchor}, text={_colour(text.colour)}, font={font}"
+    return [
+        rf"\node[{style}] at {_pair(at)} {{{''.join(map(_character, line))}}};"
+        for line, at in text.baselines()
+    ]
+
+
+def _node(node: Node) -> list[str]:
+    half = complex(node.width, node.height) / 2
+    outline = f"{_pair(node.centre - half)} rectangle {_pair(node.centre + half)}"
+    style = f"draw={_colour(node.stroke)}, fill={_colour(node.fill)}, line width={node.pen:g}pt"
+    corners = f"rounded corners={max(node.radius - 0.1, 0):.1f}pt"
+    return [rf"\path[{style}, {corners}] {outline};", *_text(node.label)]
+
+
+def _edge(edge: Edge) -> list[str]:
+    colour = _colour(edge.stroke.colour)
+    dashes = f", dash pattern=on {DASHES[0]:g}pt off {DASHES[1]:g}pt" * edge.stroke.dashed
+    path = _pair(edge.path[0]) + "".join(
+        " .. controls {} and {} .. {}".format(*map(_pair, points)) for points in edge.segments()
+    )
+    lines = [rf"\draw[{colour}, line width={edge.stroke.pen:g}pt{dashes}] {path};"]
+    if corners := edge.arrowhead():
+        lines.append(rf"\fill[{colour}] {' -- '.join(map(_pair, corners))} -- cycle;")
+    return [*lines, *_text(edge.label)]
+
+
+def to_tikz(scene: Scene) -> str:
+    r"""A `tikzpicture`, to `\input` in a document."""
+    if max(scene.width, scene.height) > MAX_TEX_POINTS:
+        raise LimitError(
+            f"The picture is more than {MAX_TEX_POINTS:,} pt across, too large for TeX; "
+            "write it as SVG."
+        )
+    body, colours = [], set()
+    for mark in scene.flattened():
+        if isinstance(mark, Edge):
+            body += _edge(mark)
+            colours.add(mark.stroke.colour)
+        elif isinstance(mark, Node):
+            body += _node(mark)
+            colours |= {mark.fill, mark.stroke}
+        else:
+            body += _text(mark)
+        if text := mark if isinstance(mark, Text) else mark.label:
+            colours.add(text.colour)
+    lines = [
+        r"\begin{tikzpicture}[x=1pt, y=1pt, inner sep=0pt]",
+        *(rf"\definecolor{{{_colour(c)}}}{{HTML}}{{{c[1:].upper()}}}" for c in sorted(colours)),
+        rf"\useasboundingbox (0,0) rectangle {_pair(complex(scene.width, scene.height))};",
+        *body,
+        r"\end{tikzpicture}",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def to_latex(scene: Scene) -> str:
+    """A whole document, whose one page is the picture."""
+    page = f"papersize={{{scene.width:.1f}pt,{scene.height + 1:.1f}pt}}, margin=0pt"
+    return (
+        f"\\documentclass{{article}}\n\\usepackage[{page}]{{geometry}}\n\\usepackage{{tikz}}\n"
+        f"\\pagestyle{{empty}}\n\\begin{{document}}\n\\noindent\n{to_tikz(scene)}\\end{{document}}\n"
+    )

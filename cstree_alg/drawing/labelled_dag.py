@@ -1,0 +1,65 @@
+"""The labelled DAG: one graph, whose edges say in which contexts they vanish.
+
+The label of i → j lists the smallest contexts throughout which j's stage does not fix i. The graph
+with its labels determines the tree.
+"""
+
+from cstree_alg.drawing.arrange import column, key, noted, paragraph
+from cstree_alg.drawing.graph import ABSENT, PLAIN, Link, variable_node
+from cstree_alg.drawing.layered import acyclic_graph
+from cstree_alg.drawing.scene import Scene, Text, text
+from cstree_alg.drawing.text import visible
+from cstree_alg.independence.elimination import Dependence
+from cstree_alg.independence.inputs import as_structure
+from cstree_alg.interventions.graphs import as_interventional
+from cstree_alg.model.cstree import CStree
+from cstree_alg.model.measures import Model
+from cstree_alg.model.staging import Face
+
+MOST_CONTEXTS = 12
+"""The contexts of one label that are shown. The others are counted."""
+
+_INLINE_LINES, _INLINE_WIDTH, _INLINE_EDGES = 3, 130, 24
+
+
+def edge_labels(tree: CStree) -> dict[tuple[int, int], list[Face]]:
+    """For each edge, the smallest contexts in which it vanishes."""
+    dependence = Dependence(tree)
+    return {
+        (i, j): sorted(dependence.diagrams.largest_faces(unfixed), key=lambda f: (len(f), f))
+        for j in range(len(tree.variables))
+        for i, unfixed in dependence.unfixed(j).items()
+    }
+
+
+def labelled_dag(model: Model) -> Scene:
+    """The graph in layers. A long label, or any label of a large graph, is a numbered note."""
+    model = as_interventional(as_structure(model))
+    tree, shift = model.tree, len(model.target_faces)
+    names = [*map(model.regime_name, model.regimes[1:]), *tree.names]
+    labels = {(i + shift, j + shift): faces for (i, j), faces in edge_labels(tree).items()}
+    for i, (_, target) in enumerate(model.target_faces):
+        for level, face in sorted(target):
+            labels.setdefault((i, level + shift), []).append(face)
+    links, notes = [], []
+    for (i, j), faces in labels.items():
+        if i < shift and len(faces) == tree.stagings[j - shift].n_stages:
+            faces = []
+        lines = [visible(str(tree.context(face))) for face in faces[:MOST_CONTEXTS]]
+        lines += [f"and {len(faces) - len(lines):,} more"] * (len(faces) > len(lines))
+        label = Text((*(f"{x};" for x in lines[:-1]), lines[-1]), size=7.5) if lines else None
+        if label and (
+            len(lines) > _INLINE_LINES or label.width > _INLINE_WIDTH or len(labels) > _INLINE_EDGES
+        ):
+            label = text(f"({len(notes) + 1})", size=7.5)
+            words = f"{label.lines[0]} {names[i]} → {names[j]}: {'; '.join(lines)}"
+            notes.append(paragraph(words, width=320, size=7.5))
+        links.append(Link(i, j, label, ABSENT if label and i >= shift else PLAIN))
+    nodes = [variable_node(name, target=i < shift) for i, name in enumerate(names)]
+    graph = acyclic_graph(nodes, links)
+    reading = []
+    if any(link.label and link.tail >= shift for link in links):
+        reading.append("A dashed edge vanishes in each context of its label.")
+    if any(link.label and link.tail < shift for link in links):
+        reading.append("The label of a target's edge lists the targeted stages.")
+    return noted(column([graph, key(notes, width=graph.width)]), reading)

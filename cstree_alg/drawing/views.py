@@ -1,0 +1,75 @@
+"""The kinds of picture of one model, and the choice among them by its size."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from typing import TYPE_CHECKING, Literal
+
+from cstree_alg.drawing.arrange import row, titled
+from cstree_alg.drawing.chain_event import chain_event_graph
+from cstree_alg.drawing.colouring import Colouring, NamedStage, n_leaves
+from cstree_alg.drawing.context_graphs import ContextGraphs, panel
+from cstree_alg.drawing.labelled_dag import labelled_dag
+from cstree_alg.drawing.scene import Scene
+from cstree_alg.drawing.stage_tables import stage_tables
+from cstree_alg.drawing.trees import staged_tree
+from cstree_alg.errors import LimitError
+from cstree_alg.independence.graphs import Family
+from cstree_alg.independence.inputs import as_cstree
+from cstree_alg.model.measures import Model
+from cstree_alg.model.staged_tree import StagedTree
+
+if TYPE_CHECKING:
+    from cstree_alg.numeric.distribution import Distribution
+
+Kind = Literal["auto", "tree", "ceg", "graphs", "ldag", "stages", "overview"]
+
+READABLE_LEAVES = 96
+READABLE_EDGES = 100
+MAX_DRAWN_LEAVES = 4096
+MAX_CHAIN_LEAVES = 1 << 16
+
+
+def automatic_kind(model: Model) -> Kind:
+    """The tree while it fits on a page; then the labelled DAG while that can be read."""
+    if n_leaves(model) <= READABLE_LEAVES:
+        return "tree"
+    if isinstance(model, StagedTree):
+        return "stages"
+    n_edges = sum(len(staging.parents) for staging in as_cstree(model).stagings)
+    return "ldag" if n_edges <= READABLE_EDGES else "stages"
+
+
+def _check_leaves(model: Model, most: int) -> None:
+    if n_leaves(model) > most:
+        raise LimitError(
+            f"The tree has more than {most:,} leaves, too many for this kind of picture; "
+            "choose the kind 'ldag' or 'stages'."
+        )
+
+
+def view(
+    model: Model,
+    kind: Kind = "auto",
+    *,
+    distribution: Distribution | None = None,
+    contexts: Family = "stagewise",
+    marked: Collection[NamedStage] = (),
+) -> Scene:
+    """One kind of picture of a model. Only the expanded kinds show `marked` stages."""
+    match automatic_kind(model) if kind == "auto" else kind:
+        case "tree":
+            _check_leaves(model, MAX_DRAWN_LEAVES)
+            return staged_tree(Colouring(model, distribution, marked))
+        case "ceg":
+            _check_leaves(model, MAX_CHAIN_LEAVES)
+            return chain_event_graph(Colouring(model, distribution, marked))
+        case "graphs":
+            return panel(ContextGraphs.of(model, contexts))
+        case "ldag":
+            return labelled_dag(model)
+        case "stages":
+            return stage_tables(model, distribution)
+    tree = view(model, distribution=distribution)
+    graphs = panel(ContextGraphs.of(model, contexts), height=tree.height)
+    return row([titled("Stages", tree), titled("Context graphs", graphs)], gap=28)
