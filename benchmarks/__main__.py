@@ -21,10 +21,10 @@ AREAS = (
 
 
 def duration(seconds: float) -> str:
-    for unit, scale in (("s", 1), ("ms", 1e3), ("µs", 1e6), ("ns", 1e9)):
-        if seconds * scale >= 1 or unit == "ns":
-            value = seconds * scale
-            return f"{value:,.0f} {unit}" if value >= 100 else f"{value:.3g} {unit}"
+    units = (("s", 1), ("ms", 1e3), ("µs", 1e6))
+    unit, scale = next((pair for pair in units if seconds * pair[1] >= 1), ("ns", 1e9))
+    value = seconds * scale
+    return f"{value:,.0f} {unit}" if value >= 100 else f"{value:.3g} {unit}"
 
 
 def line(row: Row) -> str:

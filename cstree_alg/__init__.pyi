@@ -19,6 +19,12 @@ from .independence.graphs import context_graphs as context_graphs
 from .independence.graphs import satisfies_corollary_3_6 as satisfies_corollary_3_6
 from .independence.implication import holds as holds
 from .io.datasets import coronary as coronary
+from .io.exchange.convert import convert as convert
+from .io.exchange.convert import export_model as export_model
+from .io.exchange.convert import import_model as import_model
+from .io.exchange.parts import ConversionWarning as ConversionWarning
+from .io.exchange.stagedtrees import from_stagedtrees as from_stagedtrees
+from .io.exchange.stagedtrees import to_stagedtrees as to_stagedtrees
 from .io.model_file import load as load
 from .io.model_file import model_schema as model_schema
 from .io.model_file import save as save

@@ -7,17 +7,21 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from cstree_alg.errors import InputError
+from cstree_alg.errors import InputError, LimitError
 
 PathLike = str | os.PathLike[str]
 
 
-def read_bytes(path: PathLike) -> bytes:
-    """The contents of a file, or an `InputError` that says why they cannot be had."""
+def read_bytes(path: PathLike, *, limit: int | None = None) -> bytes:
+    """The contents of a file of at most `limit` bytes, or an error that says what is wrong."""
     try:
-        return Path(path).read_bytes()
+        with open(path, "rb") as stream:
+            contents = stream.read(-1 if limit is None else limit + 1)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    if limit is not None and len(contents) > limit:
+        raise LimitError(f"{path} is larger than the limit of {limit >> 20:,} MiB.")
+    return contents
 
 
 @contextmanager
@@ -48,3 +52,21 @@ def write_file(path: PathLike, contents: str | bytes) -> None:
     """Write a whole file atomically. Text is written as UTF-8."""
     with atomic_file(path) as stream:
         stream.write(contents.encode() if isinstance(contents, str) else contents)
+
+
+def make_folder(path: PathLike) -> Path:
+    """Create a folder if it is not there."""
+    try:
+        Path(path).mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot make the folder {path}: {error.strerror}.") from None
+    return Path(path)
+
+
+def check_writable(path: PathLike) -> None:
+    """Refuse, before any long work, a file that could not be written after it."""
+    target = Path(os.path.realpath(path))
+    if target.is_dir():
+        raise InputError(f"Cannot write {path}: it is a folder.")
+    if not (target.exists() or (target.parent.is_dir() and os.access(target.parent, os.W_OK))):
+        raise InputError(f"Cannot write {path}: {target.parent} is not a writable folder.")

@@ -31,7 +31,7 @@ class Reach:
     """The most joint outcomes that the variables may have, in samples too."""
 
 
-BITWISE = Reach(routine=20_000_000, most=500_000_000, per_task=1 << 17)
+BITWISE = Reach(routine=20_000_000, most=500_000_000, per_task=1 << 14, outcomes=256)
 ONE_BY_ONE = Reach(routine=10_000, most=500_000, per_task=1 << 8)
 
 

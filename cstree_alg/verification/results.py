@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -14,22 +14,27 @@ Case = tuple[CStree | InterventionalCStree, ...]
 """One model, or two that a claim compares."""
 
 
-def case_size(case: Case) -> tuple[int, int, int, int, int, str]:
-    """The order in which one counterexample is smaller than another.
-
-    Fewer variables come first, then fewer outcomes, fewer targeted stages, and fewer stages that
-    state an independence. The last two entries only break ties, so that every run picks the same.
-    """
-    trees = [m.tree if isinstance(m, InterventionalCStree) else m for m in case]
-    targets = case[0].target_faces if isinstance(case[0], InterventionalCStree) else ()
+def _size(case: Case) -> tuple[int, ...]:
+    first = case[0]
+    tree = first.tree if isinstance(first, InterventionalCStree) else first
+    targets = first.target_faces if isinstance(first, InterventionalCStree) else ()
     return (
-        len(trees[0].variables),
-        sum(trees[0].cards),
+        len(tree.variables),
+        sum(tree.cards),
         sum(len(stages) for _, stages in targets),
-        sum(len(staging.faces) for staging in trees[0].stagings),
-        trees[0].dimension,
-        repr(case),
+        sum(len(staging.faces) for staging in tree.stagings),
+        tree.dimension,
     )
+
+
+def smallest_case(cases: Iterable[Case]) -> Case:
+    """The case with the fewest variables, then outcomes, targeted stages, and joined stages.
+
+    Ties go to the least dimension and then to the text, so the order of `cases` does not matter.
+    """
+    sized = [(_size(case), case) for case in cases if case]
+    least = min((size for size, _ in sized), default=())
+    return min((case for size, case in sized if size == least), key=repr, default=())
 
 
 @dataclass(frozen=True)
@@ -49,7 +54,7 @@ class Tally:
             self.failures + other.failures,
             self.visited + other.visited,
             self.undecided + other.undecided,
-            min(filter(None, (self.smallest, other.smallest)), key=case_size, default=()),
+            smallest_case((self.smallest, other.smallest)),
         )
 
 
@@ -70,7 +75,7 @@ class Verdict(Displayable):
     """Why the claim is undecided, or what a sample shows."""
     contradicts_record: bool = False
     explanation: str = ""
-    """The smallest counterexample in words."""
+    """Why the smallest counterexample is one, in words; empty without a certificate."""
     certificate: dict[str, Any] | None = field(default=None, repr=False)
 
     @property
@@ -106,4 +111,17 @@ class Verdict(Displayable):
 
     def __str__(self) -> str:
         head = f"{self.id}: {self.verdict} ({self.failures:,} failures in {self.cases:,} cases)"
-        return "\n".join(filter(None, (head, self.note, self.explanation)))
+        lines = (head, self.note, *map(str, self.tally.smallest), self.explanation)
+        return "\n".join(filter(None, lines))
+
+
+def sample_note(tally: Tally, trees: int) -> str:
+    """What a uniform sample of `trees` trees shows about the whole space."""
+    if tally.failures:
+        return "The counts are those of the sample."
+    if tally.undecided:
+        return f"{tally.undecided:,} cases of the sample were left undecided."
+    return (
+        "No failure in the sample: with 95% confidence, fewer than "
+        f"{100 * (1 - 0.05 ** (1 / trees)):.2g}% of the space's trees are part of one."
+    )

@@ -18,6 +18,7 @@ from cstree_alg.verification.sliced.layout import layout_of
 from cstree_alg.verification.sliced.minors import vanishing_atoms
 from cstree_alg.verification.sliced.stagings import dimensions, tiling_orders
 from cstree_alg.verification.sliced.trees import Partners, Trees
+from cstree_alg.verification.sweeps.scopes import tree_masks
 
 
 class Batch(Trees):
@@ -42,14 +43,7 @@ class Batch(Trees):
     @classmethod
     def of_trees(cls, trees: Sequence[CStree]) -> Self:
         """Trees with the same `cards`, each with weight 1, their variables renamed by position."""
-        masks = [
-            [
-                sum(1 << j for j, _ in staging.stages[number])
-                for staging in tree.stagings
-                for number in staging.stage_vector
-            ]
-            for tree in trees
-        ]
+        masks = list(map(tree_masks, trees))
         return cls(trees[0].cards, np.array(masks, np.uint8).T, np.ones(len(trees), np.int64))
 
     def subset(self, chosen: Flags) -> "Batch":

@@ -40,12 +40,12 @@ class Circuit:
             for side in (premises, conclusions):
                 wires += [numbers.setdefault(key, len(numbers)) for key in side]
                 bounds.append(len(wires))
-        self._outputs = np.array([numbers.setdefault(k, len(numbers)) for k in outputs], np.int32)
+        self._outputs = np.array([numbers.setdefault(k, len(numbers)) for k in outputs], np.uint32)
         self._n_inputs = len(inputs)
         self._program = (
             len(numbers),
-            np.array(bounds, np.int32),
-            np.array(wires, np.int32),
+            np.array(bounds, np.uint32),
+            np.array(wires, np.uint32),
             fixpoint,
         )
 

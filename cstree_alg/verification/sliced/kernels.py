@@ -6,9 +6,9 @@ from numpy.typing import NDArray
 from cstree_alg.compiled import kernel
 
 Words = NDArray[np.uint64]
-Indices = NDArray[np.int32]
+Indices = NDArray[np.uint32]
 
-BLOCK = 32
+BLOCK = 64
 """Words handled together: enough for vector instructions, and few enough to stay in cache."""
 
 
@@ -28,44 +28,74 @@ def run_rules(
     """
     state = np.empty((n_wires, BLOCK), np.uint64)
     fired = np.empty(BLOCK, np.uint64)
+    news = np.empty(BLOCK, np.uint64)
     for start in range(0, inputs.shape[1], BLOCK):
         width = min(BLOCK, inputs.shape[1] - start)
         state.fill(0)
         for row in range(inputs.shape[0]):
+            given = inputs[row, start:]
             for w in range(width):
-                state[row, w] = inputs[row, start + w]
+                state[row, w] = given[w]
         while True:
-            news = np.uint64(0)
+            news.fill(0)
             for rule in range(0, len(bounds) - 1, 2):
-                fired.fill(~np.uint64(0))
+                for w in range(BLOCK):
+                    fired[w] = ~np.uint64(0)
                 for at in range(bounds[rule], bounds[rule + 1]):
                     wire = wires[at]
-                    for w in range(width):
+                    for w in range(BLOCK):
                         fired[w] &= state[wire, w]
                 for at in range(bounds[rule + 1], bounds[rule + 2]):
                     wire = wires[at]
-                    for w in range(width):
-                        news |= fired[w] & ~state[wire, w]
+                    for w in range(BLOCK):
+                        news[w] |= fired[w] & ~state[wire, w]
                         state[wire, w] |= fired[w]
-            if not (fixpoint and news):
+            if not (fixpoint and news.any()):
                 break
         for row in range(len(outputs)):
-            wire = outputs[row]
+            wire, found = outputs[row], result[row, start:]
             for w in range(width):
-                result[row, start + w] = state[wire, w]
+                found[w] = state[wire, w]
+
+
+@kernel
+def _transpose(tiles: Words) -> None:
+    """Each column is a 64 × 64 matrix of bits: transpose them all, by swapping ever smaller blocks."""
+    size, mask = 32, np.uint64(0xFFFFFFFF)
+    while size:
+        shift = np.uint64(size)
+        for row in range(64):
+            if not row & size:
+                upper, lower = tiles[row], tiles[row + size]
+                for w in range(len(upper)):
+                    swap = ((upper[w] >> shift) ^ lower[w]) & mask
+                    lower[w] ^= swap
+                    upper[w] ^= swap << shift
+        size >>= 1
+        mask ^= mask << np.uint64(size)
 
 
 @kernel
 def take_bits(rows: Words, columns: NDArray[np.int64], result: Words) -> None:
-    """Bit t of each row of the result is bit `columns[t]` of that row."""
-    for row in range(rows.shape[0]):
-        for word in range(result.shape[1]):
-            gathered = np.uint64(0)
-            for t in range(min(64, len(columns) - 64 * word)):
-                column = np.uint64(columns[64 * word + t])
-                bit = rows[row, column >> np.uint64(6)] >> (column & np.uint64(63))
-                gathered |= (bit & np.uint64(1)) << np.uint64(t)
-            result[row, word] = gathered
+    """Bit t of each row of the result is bit `columns[t]` of that row.
+
+    64 rows at a time are turned into one word for each tree, gathered, and turned back.
+    """
+    source = np.zeros((64, rows.shape[1] | 1), np.uint64)  # an odd stride spreads over the cache
+    tiles = np.zeros((64, BLOCK), np.uint64)
+    for first in range(0, len(rows), 64):
+        height = min(64, len(rows) - first)
+        for row in range(height):
+            for w in range(rows.shape[1]):
+                source[row, w] = rows[first + row, w]
+        _transpose(source)
+        for start in range(0, len(columns), 64 * BLOCK):
+            for t in range(min(64 * BLOCK, len(columns) - start)):
+                tiles[t & 63, t >> 6] = source[columns[start + t] & 63, columns[start + t] >> 6]
+            _transpose(tiles)
+            for row in range(height):
+                for w in range(min(BLOCK, result.shape[1] - start // 64)):
+                    result[first + row, start // 64 + w] = tiles[row, w]
 
 
 @kernel

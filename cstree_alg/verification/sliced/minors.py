@@ -16,7 +16,7 @@ from cstree_alg.verification.sliced.layout import Layout, without
 
 
 @cache
-def _program(layout: Layout) -> tuple[NDArray[np.int32], NDArray[np.int32], NDArray[np.int32]]:
+def _program(layout: Layout) -> tuple[NDArray[np.uint32], NDArray[np.uint32], NDArray[np.uint32]]:
     number = {face: n for n, face in enumerate(layout.faces)}
     edges = [
         (row, number[node], number[child])
@@ -37,9 +37,9 @@ def _program(layout: Layout) -> tuple[NDArray[np.int32], NDArray[np.int32], NDAr
                 (atom, *map(number.get, (both, face, without(both, i), without(both, j))))
             )
     return (
-        np.array(edges, np.int32),
-        np.array(sums, np.int32).reshape(-1, 2),
-        np.array(minors, np.int32).reshape(-1, 5),
+        np.array(edges, np.uint32),
+        np.array(sums, np.uint32).reshape(-1, 2),
+        np.array(minors, np.uint32).reshape(-1, 5),
     )
 
 

@@ -1,0 +1,156 @@
+"""Section 3.4: the closed-form estimate, and the score."""
+
+import random
+from collections import Counter
+from collections.abc import Hashable
+from functools import cache
+from math import prod
+
+import numpy as np
+from flint import arb, ctx, fmpq, fmpz_mpoly, fmpz_mpoly_ctx
+
+from cstree_alg.model.cstree import CStree
+from cstree_alg.model.staging import Face
+from cstree_alg.verification.claim import ONE_BY_ONE, Claim, per_tree
+from cstree_alg.verification.claims.subtrees import monomials
+from cstree_alg.verification.results import Tally
+from cstree_alg.verification.sliced.batch import Batch
+from cstree_alg.verification.sliced.layout import Layout, layout_of
+from cstree_alg.verification.sliced.trees import Partners
+
+
+@cache
+def _leaves_in(layout: Layout) -> dict[Face, list[int]]:
+    number = {leaf: n for n, leaf in enumerate(layout.nodes(layout.positions))}
+    return {f: [number[leaf] for leaf in layout.nodes(layout.free(f), f)] for f in layout.faces}
+
+
+@cache
+def _symbolic_counts(layout: Layout) -> tuple[tuple[fmpz_mpoly, ...], dict[Face, fmpz_mpoly]]:
+    """A symbol u_x for each leaf, and the marginal counts."""
+    ring = fmpz_mpoly_ctx.get(("u", prod(layout.cards)), "lex")
+    counts, zero = ring.gens(), ring.constant(0)
+    return counts, {f: sum((counts[n] for n in ns), zero) for f, ns in _leaves_in(layout).items()}
+
+
+def closed_form(stage: Face, level: int, outcome: int) -> tuple[Face, Face]:
+    """The faces whose counts are the numerator and the denominator in Proposition 3.7."""
+    return (*stage, (level, outcome)), stage
+
+
+def _proposition_3_7(tree: CStree) -> bool:
+    """With log L = Σ n_e log θ_e, the equations say that n_e / θ_e is constant in each stage."""
+    counts, marginals = _symbolic_counts(layout_of(tree.cards))
+    exponents: dict[Hashable, fmpz_mpoly] = {}
+    for count, labels in zip(counts, monomials(tree, ()), strict=True):
+        for label in labels:
+            exponents[label] = count + exponents.get(label, 0)
+    for k, staging in enumerate(tree.stagings):
+        for number, stage in enumerate(staging.stages):
+            outcomes = range(tree.cards[k])
+            n = [exponents[tree.names[k], number, x] for x in outcomes]
+            total = sum(n[1:], n[0])  # the only multiplier for which the estimates sum to one
+            for x in outcomes:
+                top, bottom = map(marginals.__getitem__, closed_form(stage, k, x))
+                if n[x] * bottom != total * top:
+                    return False
+    return True
+
+
+def _estimate(tree: CStree) -> dict[Hashable, int]:
+    """The exponent of each marginal count in the estimate, which is a product over the leaf.
+
+    A count occurs for every leaf in its face and for no other, and distinct counts are distinct
+    irreducible polynomials. So two estimates are one function exactly when these agree.
+    """
+    exponents: Counter[Hashable] = Counter()
+    for k, staging in enumerate(tree.stagings):
+        for stage in staging.stages:
+            faces = [closed_form(stage, k, x) for x in range(tree.cards[k])]
+            exponents.update(frozenset((tree.names[i], x) for i, x in top) for top, _ in faces)
+            exponents[frozenset((tree.names[i], x) for i, x in faces[0][1])] -= 1
+    return {count: exponent for count, exponent in exponents.items() if exponent}
+
+
+def _score_equivalence(batch: Batch) -> Tally:
+    others = Partners(batch.layout, batch.derived.atoms, batch.closure_orders, len(batch))
+    own = [(tree.dimension, _estimate(tree)) for tree in batch.trees]
+    theirs = ((tree.dimension, _estimate(tree)) for tree in map(others.tree, range(len(others))))
+    failing = [score != own[t] for t, score in zip(others.source, theirs, strict=True)]
+    return batch.pair_tally(others, np.array(failing, np.bool_))
+
+
+def _random_weights(tree: CStree, rng: random.Random) -> list[int]:
+    """A distribution of the model, times a common denominator."""
+    parameters: dict[Hashable, int] = {}
+    for name, card, staging in zip(tree.names, tree.cards, tree.stagings, strict=True):
+        for number in range(staging.n_stages):
+            free = [rng.randrange(1 << 31, 1 << 32) for _ in range(card - 1)]
+            for x, weight in enumerate([*free, (card << 32) - sum(free)]):
+                parameters[name, number, x] = weight
+    return [prod(map(parameters.__getitem__, labels)) for labels in monomials(tree, ())]
+
+
+def gain(cells: list[list[int]]) -> arb:
+    """The expected log-likelihood with one stage for each row, minus that with one for all."""
+    columns, total = list(map(sum, zip(*cells, strict=True))), sum(map(sum, cells))
+    terms = (
+        cell * arb(fmpq(cell, sum(row)) / fmpq(column, total)).log()
+        for row in cells
+        for cell, column in zip(row, columns, strict=True)
+    )
+    return sum(terms, arb(0))
+
+
+@cache
+def _splits(layout: Layout) -> list[tuple[int, list[list[Face]]]]:
+    """For each way to split a context of a variable by a predecessor: its atom, and its cells."""
+    return [
+        (atom, [list(layout.nodes([k], row)) for row in layout.nodes([j], face)])
+        for atom, (j, k, face) in enumerate(layout.table.atoms)
+        if not face or face[-1][0] < k
+    ]
+
+
+def _proposition_3_8(batch: Batch) -> Tally:
+    """Each tree generates the data, and any stage of any tree in its order is split."""
+    failing, undecided = np.zeros((2, len(batch)), np.bool_)
+    leaves = _leaves_in(batch.layout)
+    for t, derived in enumerate(batch.flags(batch.derived.atoms).T.tolist()):
+        weights = _random_weights(batch.trees[t], random.Random(0))
+        mass = {face: sum(map(weights.__getitem__, ns)) for face, ns in leaves.items()}
+        with ctx.workprec(256):
+            for atom, cells in _splits(batch.layout):
+                gained = gain([[mass[cell] for cell in row] for row in cells])
+                if derived[atom]:
+                    failing[t] |= not gained.is_zero()
+                else:
+                    failing[t] |= gained < 0
+                    undecided[t] |= not gained > 0  # the point may be a special one
+    return batch.tally(failing, undecided=undecided)
+
+
+CLAIMS = (
+    Claim(
+        "proposition-3.7",
+        "The closed form solves the likelihood equations.",
+        "The equations of the polynomial map, as identities in symbolic counts.",
+        per_tree(_proposition_3_7),
+        reach=ONE_BY_ONE,
+    ),
+    Claim(
+        "score-equivalence",
+        "Equivalent trees have one dimension and one maximum likelihood estimate.",
+        "Classes from the closures; estimates compared as rational functions of the counts.",
+        _score_equivalence,
+        reach=ONE_BY_ONE,
+    ),
+    Claim(
+        "proposition-3.8",
+        "Splitting a stage gains expected log-likelihood iff the split's statement fails.",
+        "The closure against the gain, enclosed in an interval, at one exact distribution of each "
+        "tree. The limit of many samples is not checked.",
+        _proposition_3_8,
+        reach=ONE_BY_ONE,
+    ),
+)

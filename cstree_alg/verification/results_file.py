@@ -1,0 +1,100 @@
+"""The versioned JSON form of verdicts, which `verify --json` prints and `--save` stores."""
+
+import codecs
+from collections.abc import Sequence
+from typing import Any, Literal, Self, cast
+
+import msgspec
+
+from cstree_alg.errors import InputError
+from cstree_alg.files import PathLike, read_bytes, write_file
+from cstree_alg.io.model_file import from_document, to_document
+from cstree_alg.verification.results import Case, Tally, Verdict
+
+
+class TallyEntry(msgspec.Struct, forbid_unknown_fields=True):
+    """A `Tally`, with its counterexample as model documents."""
+
+    cases: int
+    failures: int
+    visited: int
+    undecided: int
+    counterexample: list[dict[str, Any]]
+
+    @classmethod
+    def of(cls, tally: Tally) -> Self:
+        """The entry for a tally."""
+        models = list(map(to_document, tally.smallest))
+        return cls(tally.cases, tally.failures, tally.visited, tally.undecided, models)
+
+    def value(self) -> Tally:
+        """The inverse of `of`."""
+        models = cast(Case, tuple(map(from_document, self.counterexample)))
+        return Tally(self.cases, self.failures, self.visited, self.undecided, models)
+
+
+class _ClaimEntry(TallyEntry):
+    id: str
+    verdict: str
+    statement: str
+    unit: str
+    basis: str
+    sampled: bool
+    note: str
+    contradicts_record: bool
+    explanation: str
+    scopes: dict[str, TallyEntry]
+
+
+class _ResultsFile(msgspec.Struct, forbid_unknown_fields=True):
+    format: Literal["cstree-alg-results/1"]
+    claims: list[_ClaimEntry]
+
+
+_COPIED = (
+    "id",
+    "statement",
+    "unit",
+    "basis",
+    "sampled",
+    "note",
+    "contradicts_record",
+    "explanation",
+)
+
+
+def results_document(verdicts: Sequence[Verdict]) -> dict[str, Any]:
+    """Verdicts as plain dictionaries and lists. Certificates are files of their own."""
+    entries = [
+        _ClaimEntry(
+            **msgspec.structs.asdict(TallyEntry.of(verdict.tally)),
+            **{name: getattr(verdict, name) for name in (*_COPIED, "verdict")},
+            scopes={scope: TallyEntry.of(tally) for scope, tally in verdict.scopes.items()},
+        )
+        for verdict in verdicts
+    ]
+    document = msgspec.to_builtins(_ResultsFile("cstree-alg-results/1", entries))
+    document["claims"] = [{"id": c["id"], "verdict": c["verdict"]} | c for c in document["claims"]]
+    return document
+
+
+def save_results(verdicts: Sequence[Verdict], path: PathLike) -> None:
+    """Write verdicts to a file atomically."""
+    write_file(path, msgspec.json.format(msgspec.json.encode(results_document(verdicts))) + b"\n")
+
+
+def load_results(path: PathLike) -> list[Verdict]:
+    """Read the verdicts that `save_results` or `verify --json` wrote."""
+    try:
+        file = msgspec.json.decode(
+            read_bytes(path).removeprefix(codecs.BOM_UTF8), type=_ResultsFile
+        )
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise InputError(f"{path} is not a cstree-alg-results/1 file: {error}.") from None
+    return [
+        Verdict(
+            **{name: getattr(entry, name) for name in _COPIED},
+            scopes={scope: tally.value() for scope, tally in entry.scopes.items()},
+        )
+        for entry in file.claims
+    ]

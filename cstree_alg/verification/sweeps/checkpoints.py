@@ -1,0 +1,63 @@
+"""Finished portions of a sweep, one file each, so that a stopped sweep can resume.
+
+A file is used only if it is whole and its key, which names the claim, the portion and the version
+of the code, is exactly the one asked for. Anything else is computed again.
+"""
+
+import hashlib
+from functools import cache
+from pathlib import Path
+
+import msgspec
+
+import cstree_alg
+from cstree_alg.files import PathLike, make_folder, write_file
+from cstree_alg.verification.results import Tally
+from cstree_alg.verification.results_file import TallyEntry
+
+
+def digest(*parts: bytes) -> str:
+    """A fingerprint of some bytes."""
+    return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).hexdigest()
+
+
+@cache
+def code_version() -> str:
+    """A fingerprint of this package's source."""
+    files = sorted(Path(cstree_alg.__file__).parent.rglob("*.py"), key=Path.as_posix)
+    return digest(*(file.read_bytes() for file in files))
+
+
+class _Shard(msgspec.Struct, forbid_unknown_fields=True):
+    key: str
+    tally: TallyEntry
+    checksum: str
+
+
+def _checksum(key: str, tally: TallyEntry) -> str:
+    return digest(key.encode(), msgspec.json.encode(tally))
+
+
+class Checkpoints:
+    """A folder of tallies."""
+
+    def __init__(self, folder: PathLike) -> None:
+        self.folder = make_folder(folder)
+
+    def _place(self, claim: str, portion: object) -> tuple[str, Path]:
+        key = f"{claim} | {portion!r} | {code_version()}"
+        return key, self.folder / f"{digest(key.encode())[:32]}.json"
+
+    def get(self, claim: str, portion: object) -> Tally | None:
+        """The stored tally, if there is a sound one."""
+        key, path = self._place(claim, portion)
+        try:
+            shard = msgspec.json.decode(path.read_bytes(), type=_Shard)
+        except (OSError, ValueError):
+            return None
+        return shard.tally.value() if shard.checksum == _checksum(key, shard.tally) else None
+
+    def put(self, claim: str, portion: object, tally: Tally) -> None:
+        """Store a tally atomically."""
+        (key, path), entry = self._place(claim, portion), TallyEntry.of(tally)
+        write_file(path, msgspec.json.encode(_Shard(key, entry, _checksum(key, entry))))

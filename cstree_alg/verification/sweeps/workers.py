@@ -1,0 +1,102 @@
+"""Runs independent tasks: here while that is quick, then on every core, or on any executor."""
+
+import os
+import pickle
+import time
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
+from contextlib import contextmanager
+from itertools import islice
+from typing import TypeVar
+
+from cstree_alg.errors import InputError, LimitError
+
+Result = TypeVar("Result")
+
+WORTH_A_POOL = 3.0
+"""Seconds of work left from which starting other processes pays."""
+
+IN_FLIGHT = 512
+SCHEDULER_TIMEOUT = 10
+
+
+def run_tasks(
+    tasks: Sequence[Callable[[], Result]],
+    *,
+    executor: Executor | None = None,
+    workers: int | None = None,
+) -> Generator[tuple[int, Result], None, None]:
+    """Each task's place and result, as they finish. Close the iterator to stop the work."""
+    if executor is not None:
+        yield from _submitted(executor, tasks, 0)
+        return
+    started = time.process_time()
+    for done, task in enumerate(tasks):
+        left = (time.process_time() - started) * (len(tasks) - done) / max(done, 1)
+        if workers != 1 and left > WORTH_A_POOL and len(tasks) - done > 1:
+            with _local_pool(workers) as pool:
+                yield from _submitted(pool, tasks, done)
+            return
+        yield done, task()
+
+
+def _submitted(
+    executor: Executor, tasks: Sequence[Callable[[], Result]], start: int
+) -> Iterator[tuple[int, Result]]:
+    places = iter(range(start, len(tasks)))
+    running: dict[Future[Result], int] = {}
+    while True:
+        for place in islice(places, IN_FLIGHT - len(running)):
+            running[executor.submit(tasks[place])] = place
+        if not running:
+            return
+        for future in wait(running, return_when=FIRST_COMPLETED).done:
+            yield running.pop(future), future.result()
+
+
+def _attend(parent: int) -> None:
+    """In a worker: leave Ctrl-C to the parent, and do not outlive it."""
+    import signal
+    import threading
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
+
+
+@contextmanager
+def _local_pool(workers: int | None) -> Iterator[Executor]:
+    import loky
+
+    pool = loky.ProcessPoolExecutor(workers, initializer=_attend, initargs=(os.getpid(),))
+    try:
+        yield pool
+    except pickle.PicklingError:
+        raise InputError(
+            "The predicate cannot be sent to other processes; pass workers=1 (--workers 1)."
+        ) from None
+    except BrokenExecutor:
+        raise LimitError(
+            "A worker process died, perhaps for lack of memory; try fewer workers."
+        ) from None
+    finally:
+        pool.shutdown(kill_workers=True)
+
+
+@contextmanager
+def dask_executor(address: str) -> Iterator[Executor]:
+    """An executor on the Dask cluster whose scheduler listens at `address`."""
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError('A scheduler needs Dask: pip install ".[cluster]".') from None
+    try:
+        client = Client(address, timeout=SCHEDULER_TIMEOUT, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"No Dask scheduler answers at {address}: {error}") from None
+    with client:
+        yield client.get_executor(pure=False)
