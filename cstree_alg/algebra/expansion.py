@@ -4,27 +4,93 @@ A statement holds on the whole model exactly when its minors expand to the zero 
 the slow route that needs no theory, against which the quick ones are checked.
 """
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterable, Sequence
+from heapq import heapify, heappop, heappush
 
 from flint import fmpz_mpoly, fmpz_mpoly_ctx
 
+from cstree_alg.algebra.florets import Stage, parent, stage_florets
 from cstree_alg.algebra.matrices import (
     Matrix,
     StatementLike,
-    event_variables,
     face_matrix,
     faces_on,
     statement_matrices,
 )
+from cstree_alg.algebra.ring import ProbabilityRing
 from cstree_alg.errors import LimitError
 from cstree_alg.model.cstree import CStree
 from cstree_alg.model.measures import Model
-from cstree_alg.model.staged_tree import StagedTree, as_staged_tree
 from cstree_alg.model.staging import Face
 
-MAX_PARAMETERS = 1 << 11
-MAX_EXPANSION = 1 << 29
+MAX_PARAMETERS = 1 << 12
+MAX_EXPANSION = 1 << 28
 """The most exponents, terms times parameters, that one product may expand to."""
+
+
+class Parameters:
+    """Polynomials in `count` parameters, which are handed out as they are asked for."""
+
+    def __init__(self, count: int) -> None:
+        if count > MAX_PARAMETERS:
+            raise LimitError(f"A model with over {MAX_PARAMETERS:,} parameters is not expanded.")
+        self._ring = fmpz_mpoly_ctx.get(("t", max(count, 1)), "lex")
+        self.one = self._ring.constant(1)
+        self._used = 0
+        self._stages: dict[Hashable, list[fmpz_mpoly]] = {}
+
+    def edges(self, stage: Hashable, card: int, *, normalised: bool = True) -> list[fmpz_mpoly]:
+        """A stage's parameters. If they are normalised, the last is 1 minus the others."""
+        if stage not in self._stages:
+            free = [self._ring.gen(self._used + i) for i in range(card - normalised)]
+            self._used += len(free)
+            self._stages[stage] = [*free, self.one - sum(free)] if normalised else free
+        return self._stages[stage]
+
+    def check_size(self, terms: int) -> None:
+        """Refuse to expand so many terms."""
+        if terms * (self._ring.nvars() + 16) > MAX_EXPANSION:
+            raise LimitError("Undecided: the polynomials are too large to expand.")
+
+    def product(self, first: fmpz_mpoly, second: fmpz_mpoly) -> fmpz_mpoly:
+        """The product, if it is not too large."""
+        self.check_size(len(first) * len(second))
+        return first * second
+
+    def have_rank_one(self, rows: Iterable[Sequence[fmpz_mpoly]]) -> bool:
+        """Whether all 2 × 2 minors are zero. No entry is zero, so those at one corner suffice."""
+        top, *rest = rows
+        return all(
+            self.product(top[0], entry) == self.product(above, row[0])
+            for row in rest
+            for above, entry in zip(top[1:], row[1:], strict=True)
+        )
+
+
+class EventMap:
+    """The probability of any set of leaves of a staged tree."""
+
+    def __init__(self, stages: Sequence[Stage]) -> None:
+        self.parameters = Parameters(sum(len(stage[0]) - 1 for stage in stages))
+        self._up = {
+            (len(child), child.start): (parent(floret), number, len(floret), label)
+            for number, stage in enumerate(stages)
+            for floret in stage
+            for label, child in enumerate(floret)
+        }
+
+    def probability(self, leaves: Iterable[int]) -> fmpz_mpoly:
+        """Sums from the leaves to the root, so that a whole subtree cancels to 1."""
+        below = {(1, leaf): self.parameters.one for leaf in leaves}
+        heapify(heap := list(below))
+        while (node := heappop(heap)) in self._up:
+            above, stage, card, label = self._up[node]
+            key = (len(above), above.start)
+            if key not in below:
+                heappush(heap, key)
+            edge = self.parameters.edges(stage, card)[label]
+            below[key] = below.get(key, 0) + self.parameters.product(below.pop(node), edge)
+        return below[node]
 
 
 class PolynomialMap:
@@ -39,83 +105,59 @@ class PolynomialMap:
     """
 
     def __init__(self, model: Model) -> None:
-        if model.dimension > MAX_PARAMETERS:
-            raise LimitError(f"A model with over {MAX_PARAMETERS:,} parameters is not expanded.")
-        self._tree = model if isinstance(model, CStree) else as_staged_tree(model)
-        self.cards = [variable.card for variable in event_variables(self._tree)]
-        self._ring = fmpz_mpoly_ctx.get(("t", max(self._tree.dimension, 1)), "lex")
-        self._unused = 0
-        self._edges: dict[object, fmpz_mpoly] = {}
-        self._marginals: dict[Face, fmpz_mpoly] = {(): self._ring.constant(1)}
-        self._expanded = 0
+        self._model = model
+        if isinstance(model, CStree):
+            self.cards = model.cards
+            self._parameters = Parameters(model.dimension)
+        else:
+            self._ring, self._events = ProbabilityRing(model), EventMap(stage_florets(model))
+            self.cards = self._ring.cards
+            self._parameters = self._events.parameters
+        self._marginals: dict[Face, fmpz_mpoly] = {(): self._parameters.one}
+        self._terms = 0
 
     def marginal(self, face: Face) -> fmpz_mpoly:
-        """The probability of a face. Only the variables that it depends on are summed over."""
-        known, pending = self._marginals, [face]
-        while face not in known:
-            top = pending[-1]
-            edge = self._last_edge(top)
-            parts = [top[:-1]]
-            if isinstance(edge, int):
-                parts = [tuple(sorted((*top, (edge, x)))) for x in range(self.cards[edge])]
-            if missing := [part for part in parts if part not in known]:
-                pending += missing
-                continue
-            total = sum((known[part] for part in parts[1:]), known[parts[0]])
-            known[pending.pop()] = total if isinstance(edge, int) else total * edge
-            self._expanded += len(known[top])
-            self._check_size(self._expanded)
-        return known[face]
+        """The probability of a face. In a CStree, only what it depends on is summed over."""
+        pending = [face]
+        while face not in self._marginals:
+            if isinstance(self._model, CStree):
+                pending += self._step(self._model, pending.pop())
+            else:
+                self._store(face, self._events.probability(self._ring.leaves_in(face)))
+        return self._marginals[face]
 
     def has_rank_one(self, matrix: Matrix) -> bool:
-        """Whether all 2 × 2 minors are zero. No entry is zero, so those at one corner suffice."""
-        top, *rest = ([self.marginal(face) for face in row] for row in matrix)
-        return all(
-            self._product(top[0], entry) == self._product(above, row[0])
-            for row in rest
-            for above, entry in zip(top[1:], row[1:], strict=True)
-        )
+        """Whether a matrix of marginals has rank one for every parameter."""
+        return self._parameters.have_rank_one([self.marginal(f) for f in row] for row in matrix)
 
     def atom_vanishes(self, i: int, j: int, face: Face) -> bool:
         """Whether `X_i ⊥ X_j` holds in the context `face`, for every parameter."""
         rows, columns = faces_on([i], self.cards), faces_on([j], self.cards)
         return self.has_rank_one(face_matrix(rows, columns, face))
 
-    def _last_edge(self, face: Face) -> fmpz_mpoly | int:
-        """The parameter of the face's last variable, or a free position that it depends on."""
+    def _step(self, tree: CStree, face: Face) -> list[Face]:
+        """Compute a marginal, or return it followed by those that it needs.
+
+        If the face lies in one stage of its last variable, that parameter is a factor. If not, it
+        is split on a variable that the stage fixes.
+        """
         (level, value), fixed = face[-1], dict(face[:-1])
-        if isinstance(self._tree, StagedTree):
-            return self._labelled_edge(self._tree, level, value, fixed)
-        staging = self._tree.stagings[level]
-        stage = staging.stage_of([fixed.get(i, 0) for i in range(level)])
-        for position, _ in reversed(stage):
-            if position not in fixed:
-                return position
-        return self._parameter([(level, stage, x) for x in range(self.cards[level])], value)
+        stage = tree.stagings[level].stage_of([fixed.get(i, 0) for i in range(level)])
+        if free := [position for position, _ in stage if position not in fixed]:
+            parts = [tuple(sorted((*face, *more))) for more in faces_on(free[-1:], self.cards)]
+            factor = self._parameters.one
+        else:
+            parts = [face[:-1]]
+            factor = self._parameters.edges((level, stage), self.cards[level])[value]
+        if missing := [part for part in parts if part not in self._marginals]:
+            return [face, *missing]
+        self._store(face, factor * sum(map(self._marginals.__getitem__, parts)))
+        return []
 
-    def _labelled_edge(
-        self, tree: StagedTree, level: int, value: int, fixed: dict[int, int]
-    ) -> fmpz_mpoly | int:
-        if len(fixed) < level:
-            return max(set(range(level)) - fixed.keys())
-        variables = tree.variables or tree.level_variables()
-        node = tuple(variables[i].outcomes[x] for i, x in fixed.items())
-        return self._parameter([tree.labels[(*node, x)] for x in variables[level].outcomes], value)
-
-    def _parameter(self, floret: Sequence[object], value: int) -> fmpz_mpoly:
-        if floret[value] not in self._edges:
-            free = [self._ring.gen(self._unused + i) for i in range(len(floret) - 1)]
-            self._unused += len(free)
-            self._edges.update(zip(floret, [*free, self._marginals[()] - sum(free)], strict=True))
-        return self._edges[floret[value]]
-
-    def _product(self, first: fmpz_mpoly, second: fmpz_mpoly) -> fmpz_mpoly:
-        self._check_size(len(first) * len(second))
-        return first * second
-
-    def _check_size(self, terms: int) -> None:
-        if terms * (self._ring.nvars() + 16) > MAX_EXPANSION:
-            raise LimitError("The polynomials are too large to expand; ask `holds` instead.")
+    def _store(self, face: Face, marginal: fmpz_mpoly) -> None:
+        self._terms += len(marginal)
+        self._parameters.check_size(self._terms)
+        self._marginals[face] = marginal
 
 
 def vanishes(statement: StatementLike, model: Model) -> bool:

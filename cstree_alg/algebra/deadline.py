@@ -1,0 +1,26 @@
+"""The time limit that every algebraic computation runs under."""
+
+from time import monotonic
+
+from cstree_alg.errors import InputError, LimitError
+
+TIME_LIMIT = 60.0
+"""Seconds, unless the caller gives another `time_limit`."""
+
+
+class Deadline:
+    """A clock that starts when it is made. Long loops call `check`."""
+
+    def __init__(self, seconds: float = TIME_LIMIT) -> None:
+        if not isinstance(seconds, int | float) or not seconds > 0:
+            raise InputError(f"The time limit must be a positive number of seconds: {seconds!r}.")
+        self.seconds = seconds
+        self._end = monotonic() + seconds
+
+    def check(self) -> None:
+        """Give up if the time has passed."""
+        if monotonic() > self._end:
+            raise LimitError(
+                f"Undecided: the computation did not finish in {self.seconds:g} s; "
+                "raise the time limit."
+            )

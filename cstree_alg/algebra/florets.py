@@ -1,0 +1,74 @@
+"""Any staged tree in integers. A node is the range of the leaves below it, counted depth first.
+
+A node with one child has probability 1 on its edge, so it is contracted.
+"""
+
+from functools import lru_cache
+from math import prod
+
+from cstree_alg.model.cstree import CStree
+from cstree_alg.model.measures import Model
+from cstree_alg.model.staged_tree import MAX_LEAVES, Node, StagedTree, as_staged_tree
+from cstree_alg.model.staging import Staging
+
+Floret = tuple[range, ...]
+"""The children of a node. All florets of a stage list them in the same order of labels."""
+
+Stage = tuple[Floret, ...]
+
+
+def parent(floret: Floret) -> range:
+    """The node whose children these are."""
+    return range(min(child.start for child in floret), max(child.stop for child in floret))
+
+
+def spans(tree: StagedTree) -> dict[Node, range]:
+    """The leaves below each node."""
+    below = {leaf: range(number, number + 1) for number, leaf in enumerate(tree.leaves)}
+    for node, children in reversed(list(tree.children.items())):
+        below[node] = range(below[children[0]].start, below[children[-1]].stop)
+    return below
+
+
+@lru_cache(maxsize=512)
+def _level(staging: Staging, card: int, width: int) -> tuple[Stage, ...]:
+    stages: dict[int, list[Floret]] = {}
+    for node, number in enumerate(staging.stage_vector):
+        starts = range(node * card * width, (node + 1) * card * width, width)
+        stages.setdefault(number, []).append(tuple(range(at, at + width) for at in starts))
+    return tuple(map(tuple, stages.values()))
+
+
+def stage_florets(model: Model) -> list[Stage]:
+    """Every stage, in the order in which a breadth-first walk meets them."""
+    if isinstance(model, CStree) and (width := prod(model.cards)) <= MAX_LEAVES:
+        stages: list[Stage] = []
+        for staging, card in zip(model.stagings, model.cards, strict=True):
+            width //= card
+            stages += _level(staging, card, width) if card > 1 else ()
+        return stages
+    tree = as_staged_tree(model)
+    below, stages = spans(tree), []
+    for nodes in tree.stages:
+        labels = tree.floret(nodes[0])
+        kids = ({tree.labels[kid]: below[kid] for kid in tree.children[node]} for node in nodes)
+        if len(labels) > 1:
+            stages.append(tuple(tuple(map(by_label.__getitem__, labels)) for by_label in kids))
+    return stages
+
+
+def stage_labels(tree: StagedTree) -> list[tuple[str, ...]]:
+    """The labels of each stage, in the order of `stage_florets`."""
+    return [labels for nodes in tree.stages if len(labels := tree.floret(nodes[0])) > 1]
+
+
+def path_labels(tree: StagedTree, leaf: Node, *, start: int = 0) -> list[str]:
+    """The labels on the way to a leaf, from its ancestor at level `start`."""
+    levels = range(start, len(leaf))
+    return [tree.labels[leaf[: k + 1]] for k in levels if len(tree.children[leaf[:k]]) > 1]
+
+
+def branching_node(tree: StagedTree, floret: Floret) -> Node:
+    """The path to the node whose children these are."""
+    first, second = (tree.leaves[child.start] for child in floret[:2])
+    return first[: next(k for k, (x, y) in enumerate(zip(first, second, strict=False)) if x != y)]

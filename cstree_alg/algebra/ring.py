@@ -1,0 +1,209 @@
+"""The polynomial ring with one variable for the probability of each outcome.
+
+A variable is named by the positions of its outcomes, never by their labels: `p011` is the first
+outcome of the first variable and the second of the other two. So every name is valid in sympy,
+LaTeX, Macaulay2 and Singular. Where a position can pass 9, they are separated: `p0x11x1`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from functools import cached_property, reduce
+from itertools import product
+from typing import TYPE_CHECKING
+
+from cstree_alg.algebra import packed
+from cstree_alg.algebra.matrices import event_variables
+from cstree_alg.algebra.packed import Polynomial
+from cstree_alg.errors import InputError, listing
+from cstree_alg.model.context import Context
+from cstree_alg.model.cstree import CStree, matching_variables
+from cstree_alg.model.interventional import InterventionalCStree
+from cstree_alg.model.measures import Model
+from cstree_alg.model.staged_tree import Node, as_staged_tree
+from cstree_alg.model.staging import Face
+from cstree_alg.model.variables import Outcome, Variable, VariablesLike, unknown_name
+
+if TYPE_CHECKING:
+    import sympy
+
+
+def as_model(space: Model | VariablesLike) -> Model:
+    """A model as it is, and variables as the CStree that states nothing about them."""
+    return space if isinstance(space, Model) else CStree(space)
+
+
+class ProbabilityRing:
+    """The rational polynomials in the probabilities of a model's outcomes, or of some variables'.
+
+    The outcomes of an interventional model start with the regime.
+
+    >>> ring = ProbabilityRing({"Smoker": ["no", "yes"], "Age": ["<50", "50+"]})
+    >>> ring.symbols
+    (p00, p01, p10, p11)
+    >>> ring.probability({"Age": "50+"})
+    p01 + p11
+    """
+
+    def __init__(self, space: Model | VariablesLike) -> None:
+        model = as_model(space)
+        self.tree = as_staged_tree(model)
+        self.outcomes: tuple[Node, ...] = self.tree.leaves
+        self.n_distributions = len(model.regimes) if isinstance(model, InterventionalCStree) else 1
+
+    def __len__(self) -> int:
+        return len(self.outcomes)
+
+    @cached_property
+    def variables(self) -> tuple[Variable, ...]:
+        """The random variables, if the tree has any."""
+        return event_variables(self.tree)
+
+    @cached_property
+    def cards(self) -> tuple[int, ...]:
+        """Their numbers of outcomes."""
+        return tuple(variable.card for variable in self.variables)
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """The name of each outcome's probability."""
+        families = self.tree.children.values()
+        separator = "x" if max(map(len, families)) > 10 else ""
+        names: dict[Node, str] = {}
+        for children in families:
+            for number, child in enumerate(children):
+                start = names[child[:-1]] + separator if child[:-1] else "p"
+                names[child] = f"{start}{number}"
+        return tuple(names[outcome] for outcome in self.outcomes)
+
+    @cached_property
+    def symbols(self) -> tuple[sympy.Symbol, ...]:
+        """Each outcome's probability as a sympy symbol."""
+        import sympy
+
+        return tuple(map(sympy.Symbol, self.names))
+
+    @property
+    def legend(self) -> dict[str, dict[str, Outcome] | list[Outcome]]:
+        """What each name stands for: the variables' outcomes, or else the path to a leaf."""
+        names = [variable.name for variable in self.tree.variables]
+        return {
+            name: dict(zip(names, outcome, strict=True)) if names else list(outcome)
+            for name, outcome in zip(self.names, self.outcomes, strict=True)
+        }
+
+    @cached_property
+    def _numbers(self) -> dict[Node, int]:
+        return {outcome: number for number, outcome in enumerate(self.outcomes)}
+
+    def leaves_in(self, face: Face) -> list[int]:
+        """The numbers of the outcomes in a face."""
+        sides = [variable.outcomes for variable in self.variables]
+        for position, value in face:
+            sides[position] = (sides[position][value],)
+        return [self._numbers[outcome] for outcome in product(*sides)]
+
+    def leaves_of(self, event: Mapping[str, Outcome] | Node) -> list[int]:
+        """The numbers of the outcomes in a context, or below the node at the end of a path."""
+        if isinstance(event, tuple):
+            leaves = [i for i, leaf in enumerate(self.outcomes) if leaf[: len(event)] == event]
+            if not leaves:
+                raise InputError(f"The tree has no node {event!r}.")
+            return leaves
+        places = {variable.name: place for place, variable in enumerate(self.variables)}
+        face = []
+        for name, label in Context(event).items():
+            if name not in places:
+                raise unknown_name(name, places)
+            face.append((places[name], self.variables[places[name]].index(label)))
+        return self.leaves_in(tuple(face))
+
+    def probability(self, event: Mapping[str, Outcome] | Node) -> sympy.Expr:
+        """The marginal probability of a context or a node: a sum of symbols."""
+        return self.expression(packed.linear(self.leaves_of(event)))
+
+    def numbers_in(self, other: ProbabilityRing) -> list[int]:
+        """The number that each outcome has in `other`. Variables match by name, else paths do."""
+        outcomes: Iterable[Node] = self.outcomes
+        if self.tree.variables and other.tree.variables:
+            own = matching_variables(other.variables, self.variables)
+            places = [self.variables.index(variable) for variable in own]
+            outcomes = (
+                tuple(
+                    variable.outcomes[variable.index(outcome[place])]
+                    for variable, place in zip(other.variables, places, strict=True)
+                )
+                for outcome in self.outcomes
+            )
+        elif odd := self._numbers.keys() ^ other._numbers.keys():
+            raise InputError(
+                f"The trees have different outcomes: only one has {min(odd, key=repr)!r}."
+            )
+        return [other._numbers[outcome] for outcome in outcomes]
+
+    def text(self, polynomial: Polynomial) -> str:
+        """A polynomial as Macaulay2 and Singular read it, leading term first."""
+        return packed.text(polynomial, self.names)
+
+    def expression(self, polynomial: Polynomial) -> sympy.Expr:
+        """A polynomial as sympy holds it."""
+        import sympy
+
+        return sympy.Add(
+            *(
+                sympy.Mul(
+                    sympy.Rational(int(c.numerator), int(c.denominator)),
+                    *(self.symbols[number] ** power for number, power in packed.powers(monomial)),
+                )
+                for monomial, c in polynomial.items()
+            )
+        )
+
+    @cached_property
+    def _symbol_numbers(self) -> dict[str, int]:
+        return {name: number for number, name in enumerate(self.names)}
+
+    def polynomial(self, expression: sympy.Expr | sympy.Poly | int) -> Polynomial:
+        """The inverse of `expression`, which also multiplies out."""
+        import sympy
+
+        match expression:
+            case sympy.Poly():
+                return self.polynomial(expression.as_expr())
+            case int() | sympy.Rational():
+                value = packed.quotient(expression.numerator, expression.denominator)
+                return {0: value} if value else {}
+            case sympy.Symbol():
+                if expression.name not in self._symbol_numbers:
+                    raise InputError(
+                        f"The ring has no symbol {expression}; it has {listing(self.names)}."
+                    )
+                return packed.linear([self._symbol_numbers[expression.name]])
+            case sympy.Add():
+                return packed.combine((1, 0, self.polynomial(term)) for term in expression.args)
+            case sympy.Mul():
+                return reduce(self._multiply, map(self.polynomial, expression.args))
+            case sympy.Pow() if expression.exp.is_Integer and expression.exp > 0:
+                packed.check_degree(expression.exp)
+                return reduce(self._multiply, [self.polynomial(expression.base)] * expression.exp)
+        raise InputError(
+            f"Expected a sympy polynomial with rational coefficients, but found {expression!r}."
+        )
+
+    def _multiply(self, first: Polynomial, second: Polynomial) -> Polynomial:
+        packed.check_size(len(first) * len(second), len(self))
+        result = packed.multiply(first, second)
+        packed.check_degree(max(map(packed.degree_of, result), default=0))
+        return result
+
+    def _key(self) -> object:
+        return self.tree.variables, self.outcomes, self.n_distributions
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, ProbabilityRing) and self._key() == other._key()
+
+    def __hash__(self) -> int:
+        return hash(self._key())
+
+    def __repr__(self) -> str:
+        return f"<ProbabilityRing QQ[{listing(self.names, most=16)}]>"

@@ -1,0 +1,182 @@
+"""Containment and equality of general staged tree models on the same outcomes.
+
+A positive distribution is in a tree's model exactly when its stage minors vanish. So M(a) ⊆ M(b)
+when b's minors vanish on a's polynomial map. One exact point refutes that, and expansion proves it.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import count
+from math import prod
+from random import Random
+
+from flint import fmpq
+
+from cstree_alg.algebra.deadline import TIME_LIMIT, Deadline
+from cstree_alg.algebra.expansion import EventMap
+from cstree_alg.algebra.florets import (
+    Floret,
+    Stage,
+    branching_node,
+    path_labels,
+    stage_florets,
+    stage_labels,
+)
+from cstree_alg.algebra.ring import ProbabilityRing
+from cstree_alg.errors import InputError
+from cstree_alg.independence.answers import Answer, Evidence
+from cstree_alg.model.measures import Model
+from cstree_alg.model.staged_tree import Node, StagedTree
+
+_Row = list[list[int]]
+"""The children of a node of the outer tree, each as leaves of the inner one."""
+
+
+def _numbers(
+    inner: ProbabilityRing, outer: ProbabilityRing, leaves: Mapping[Node, Node] | None
+) -> list[int]:
+    """For each leaf of the outer tree, its number in the inner one."""
+    if inner.n_distributions != outer.n_distributions:
+        raise InputError("The models have different numbers of regimes.")
+    if leaves is None:
+        return outer.numbers_in(inner)
+    same_size = len(inner) == len(outer)
+    if not same_size or (set(leaves), set(leaves.values())) != (
+        set(inner.outcomes),
+        set(outer.outcomes),
+    ):
+        raise InputError("`leaves` must pair each leaf of the first tree with one of the second.")
+    numbers = {leaves[leaf]: number for number, leaf in enumerate(inner.outcomes)}
+    return [numbers[leaf] for leaf in outer.outcomes]
+
+
+def _open_questions(
+    inner: Sequence[Stage], outer: Sequence[Stage], numbers: Sequence[int]
+) -> Iterator[dict[Floret, _Row]]:
+    """The outer stages, without the nodes that the inner tree already puts in one stage."""
+    edges = {
+        tuple(child): (number, label, floret)
+        for number, stage in enumerate(inner)
+        for floret in stage
+        for label, child in enumerate(floret)
+    }
+    for stage in outer:
+        distinct: dict[object, tuple[Floret, _Row]] = {}
+        for floret in stage:
+            row = [sorted(numbers[leaf] for leaf in child) for child in floret]
+            found = [edges[key] for key in map(tuple, row) if key in edges]
+            siblings = len(found) == len(row) and len({edge[2] for edge in found}) == 1
+            key = tuple(edge[:2] for edge in found) if siblings else floret
+            distinct.setdefault(key, (floret, row))
+        if len(distinct) > 1:
+            yield dict(distinct.values())
+
+
+def _point(tree: StagedTree, attempt: int) -> dict[str, fmpq]:
+    """Positive parameters, with larger denominators on each attempt."""
+    rng, point = Random(attempt), {}
+    for labels in stage_labels(tree):
+        weights = [rng.randrange(1, 10 << attempt) for _ in labels]
+        total = sum(weights)
+        point.update({label: fmpq(w, total) for label, w in zip(labels, weights, strict=True)})
+    return point
+
+
+def _refutation(
+    trees: tuple[StagedTree, StagedTree],
+    questions: Sequence[dict[Floret, _Row]],
+    attempt: int,
+    names: tuple[str, str],
+) -> Evidence | None:
+    inner, outer = trees
+    point = _point(inner, attempt)
+    joint = [prod(map(point.__getitem__, path_labels(inner, leaf))) for leaf in inner.leaves]
+    for stage in questions:
+        seen: dict[tuple[fmpq, ...], Floret] = {}
+        for floret, row in stage.items():
+            masses = [sum(joint[leaf] for leaf in child) for child in row]
+            total = sum(masses)
+            seen.setdefault(tuple(mass / total for mass in masses), floret)
+            if len(seen) > 1:
+                v, w = (branching_node(outer, floret) for floret in seen.values())
+                here, there = ([str(x) for x in conditional] for conditional in seen)
+                return Evidence(
+                    "counterexample",
+                    f"The nodes {v!r} and {w!r} share a stage in the {names[1]} tree, but a "
+                    f"distribution of the {names[0]} gives them the conditional probabilities "
+                    f"({', '.join(here)}) and ({', '.join(there)}).",
+                    {
+                        "model": names[0],
+                        "parameters": {label: str(value) for label, value in point.items()},
+                        "nodes": [list(v), list(w)],
+                        "conditionals": [here, there],
+                    },
+                )
+    return None
+
+
+def _containment(
+    inner: Model,
+    outer: Model,
+    leaves: Mapping[Node, Node] | None,
+    names: tuple[str, str],
+    deadline: Deadline,
+) -> Answer:
+    rings, stages = (ProbabilityRing(inner), ProbabilityRing(outer)), stage_florets(inner)
+    questions = list(_open_questions(stages, stage_florets(outer), _numbers(*rings, leaves)))
+
+    def vanishes(stage: dict[Floret, _Row]) -> bool:
+        deadline.check()
+        rows = (list(map(events.probability, row)) for row in stage.values())
+        return events.parameters.have_rank_one(rows)
+
+    for attempt in count() if questions else ():
+        deadline.check()
+        if evidence := _refutation((rings[0].tree, rings[1].tree), questions, attempt, names):
+            return Answer(False, evidence)
+        if attempt == 0:
+            events = EventMap(stages)
+            if all(map(vanishes, questions)):
+                break
+    explanation = (
+        f"The minors of each stage of the {names[1]} tree are zero on the polynomial map of the "
+        f"{names[0]}."
+    )
+    return Answer(True, Evidence("expansion", explanation))
+
+
+def staged_submodel(
+    a: Model, b: Model, *, leaves: Mapping[Node, Node] | None = None, time_limit: float = TIME_LIMIT
+) -> Answer:
+    """Whether every distribution of `a` is one of `b`. Both answers are proved.
+
+    Outcomes are matched by variable name and label; without variables, by their paths; or by
+    `leaves`, which maps those of `a` to those of `b`. Costs one polynomial product for each node
+    of `b` whose stage does not follow at once from those of `a`.
+
+    >>> coins = StagedTree.from_stage_vectors({"A": 2, "B": 2}, [[0], [0, 0]])
+    >>> free = StagedTree.from_stage_vectors({"B": 2, "A": 2}, [[0], [0, 1]])
+    >>> bool(staged_submodel(coins, free)), bool(staged_submodel(free, coins))
+    (True, False)
+    """
+    return _containment(a, b, leaves, ("first", "second"), Deadline(time_limit))
+
+
+def staged_equivalent(
+    a: Model, b: Model, *, leaves: Mapping[Node, Node] | None = None, time_limit: float = TIME_LIMIT
+) -> Answer:
+    """Whether two staged trees have the same model: `staged_submodel` in both directions.
+
+    >>> a = StagedTree.from_stage_vectors({"A": 2, "B": 2}, [[0], [0, 0]])
+    >>> b = StagedTree.from_stage_vectors({"B": 2, "A": 2}, [[0], [0, 0]])
+    >>> bool(staged_equivalent(a, b))
+    True
+    """
+    deadline = Deadline(time_limit)
+    answer = _containment(a, b, leaves, ("first", "second"), deadline)
+    if answer:
+        inverse = None if leaves is None else {image: leaf for leaf, image in leaves.items()}
+        answer = _containment(b, a, inverse, ("second", "first"), deadline)
+    if not answer:
+        return answer
+    explanation = "The minors of each tree's stages are zero on the other's polynomial map."
+    return Answer(True, Evidence("expansion", explanation))
