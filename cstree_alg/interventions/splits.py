@@ -1,0 +1,153 @@
+"""Which experiment would tell the trees of a class apart (the question of Section 6.2.1).
+
+A target says which variables get a new mechanism, and at which outcomes. In another tree of the
+class, the same experiment targets every stage of those variables that such an outcome passes
+through. The class then falls into parts, each with one interventional model. For DAGs and whole
+variables, the parts are the I-Markov equivalence classes.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import reduce
+from itertools import islice
+from operator import or_
+from typing import Literal
+
+from cstree_alg.errors import InputError, LimitError
+from cstree_alg.independence.classes import class_size, equivalence_class
+from cstree_alg.independence.diagrams import Diagrams, renumbered
+from cstree_alg.independence.inputs import as_cstree, as_structure
+from cstree_alg.independence.signatures import signatures
+from cstree_alg.interventions.complete import Stages, complete_targets, level_contexts, named_stages
+from cstree_alg.interventions.graphs import as_interventional
+from cstree_alg.model.cstree import CStree, StagesLike
+from cstree_alg.model.interventional import InterventionalCStree, Target
+from cstree_alg.model.staging import FaceIndex, set_bits
+from cstree_alg.progress import Progress, no_progress
+
+Structure = CStree | InterventionalCStree
+Candidates = Literal["contexts", "variables", "stages", "complete"]
+
+MAX_CANDIDATES = 20_000
+"""The most targets that are tried on one class."""
+MAX_SORTED = 2_000_000
+"""The most members times targeted stages with which a class is listed and sorted into parts."""
+
+
+@dataclass(frozen=True)
+class Split:
+    """What one more target does to a class."""
+
+    target: Stages
+    class_size: int
+    remaining: int
+    """The members that the experiment cannot tell from the given model, that one included."""
+    parts: tuple[tuple[Structure, ...], ...] | None
+    """The members by interventional model, the given one first; None if they are too many."""
+
+
+def _stages_meeting(tree: CStree, level: int, masks: Iterable[int]) -> list[Target]:
+    stages = tree.stagings[level].stages
+    return [frozenset((level, stages[number]) for number in set_bits(mask)) for mask in masks]
+
+
+def _candidates(tree: CStree, candidates: Candidates | Iterable[StagesLike]) -> Iterator[Target]:
+    if candidates == "complete":
+        candidates = complete_targets(tree)
+    if not isinstance(candidates, str | Mapping) and isinstance(candidates, Iterable):
+        yield from (InterventionalCStree(tree, {"new": c}).target("new") for c in candidates)
+        return
+    if candidates not in ("contexts", "variables", "stages"):
+        raise InputError(
+            "The candidates are contexts, variables, stages, complete, or a list of targets, "
+            f"not {candidates!r}."
+        )
+    contexts = level_contexts(tree, "stagewise") if candidates == "contexts" else None
+    for level, staging in enumerate(tree.stagings):
+        if candidates == "stages":
+            yield from (frozenset({(level, stage)}) for stage in staging.stages)
+        else:
+            faces = [(), *(contexts[level] if contexts else ())]
+            masks = dict.fromkeys(map(FaceIndex(staging.stages).meeting, faces))
+            yield from _stages_meeting(tree, level, masks)
+
+
+def _carried(tree: CStree, targets: list[Target], other: CStree) -> InterventionalCStree:
+    """The same experiments in another tree, named so that they keep their order."""
+    places = list(map(other.position, tree.names))
+    indexes = [FaceIndex(staging.stages) for staging in other.stagings]
+    carried = {}
+    for number, target in enumerate(targets):
+        masks: dict[int, int] = {}
+        for k, stage in target:
+            met = indexes[places[k]].meeting(renumbered(stage, places))
+            masks[places[k]] = masks.get(places[k], 0) | met
+        carried[f"{number:09}"] = reduce(
+            or_, (_stages_meeting(other, k, [mask])[0] for k, mask in masks.items()), frozenset()
+        )
+    return InterventionalCStree.from_faces(other, carried)
+
+
+def _sorted_parts(
+    model: Structure, targets: list[Target], size: int, progress: Progress
+) -> list[tuple[tuple[Structure, ...], ...]]:
+    """For each target, the members grouped by its signature."""
+    tree = as_cstree(model)
+    diagrams = Diagrams(tree.cards)
+    groups: list[dict[object, list[Structure]]] = [{} for _ in targets]
+    for done, member in enumerate(equivalence_class(model)):
+        progress(done, size)
+        other = as_cstree(member)
+        places = list(map(tree.position, other.names))
+        _, *found = signatures(diagrams, _carried(tree, targets, other), places)
+        for group, signature in zip(groups, found, strict=True):
+            group.setdefault(frozenset(signature.items()), []).append(member)
+    return [tuple(map(tuple, group.values())) for group in groups]
+
+
+def _remaining(model: Structure, target: Target) -> int:
+    given = as_interventional(model)
+    targets = dict(enumerate([target, *(stages for _, stages in given.target_faces)]))
+    named = {str(number): stages for number, stages in targets.items()}
+    return class_size(InterventionalCStree.from_faces(given.tree, named))
+
+
+def target_splits(
+    model: Structure,
+    *,
+    candidates: Candidates | Iterable[StagesLike] = "contexts",
+    progress: Progress = no_progress,
+) -> list[Split]:
+    """The single targets that would split the model's class; those that leave fewest come first.
+
+    The candidates are each variable as a whole and within each stagewise context ("contexts"), the
+    whole "variables", the single "stages", every "complete" target, or the targets given. It costs
+    one signature for each member and candidate. A class too large for that is only counted.
+
+    >>> for split in target_splits(CStree({"A": 2, "B": 2, "C": 2}, {"C": [{"B": 0}, {"B": 1}]})):
+    ...     print(*split.target, [len(part) for part in split.parts])
+    A [1, 3]
+    B [1, 2, 1]
+    C [3, 1]
+    """
+    model = as_structure(model)
+    tree = as_cstree(model)
+    targets = list(islice(_candidates(tree, candidates), MAX_CANDIDATES + 1))
+    if len(targets) > MAX_CANDIDATES:
+        raise LimitError(
+            f"There are more than {MAX_CANDIDATES:,} candidate targets; try whole variables."
+        )
+    size = class_size(model)
+    if size == 1:
+        return []
+    splits = []
+    if size * sum(map(len, targets)) <= MAX_SORTED:
+        for target, parts in zip(
+            targets, _sorted_parts(model, targets, size, progress), strict=True
+        ):
+            splits.append(Split(named_stages(tree, target), size, len(parts[0]), parts))
+    else:
+        for done, target in enumerate(targets):
+            progress(done, len(targets))
+            splits.append(Split(named_stages(tree, target), size, _remaining(model, target), None))
+    return sorted((s for s in splits if s.remaining < size), key=lambda split: split.remaining)
