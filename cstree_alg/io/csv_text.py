@@ -48,6 +48,12 @@ def outcome_cells(variable: Variable) -> np.ndarray:
     return np.array(cells, object)
 
 
+def number_cells(numbers: np.ndarray) -> list[str]:
+    """The cells of a column of numbers, in which NaN is empty."""
+    distinct, places = np.unique(numbers, return_inverse=True)
+    return np.array([str(x) if x == x else "" for x in distinct.tolist()], object)[places].tolist()
+
+
 def csv_header(names: Iterable[str]) -> str:
     """The first line of a table."""
     return ",".join(map(csv_cell, names)) + "\n"

@@ -5,9 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal
 
+import numpy as np
+
 from cstree_alg.errors import InputError
 from cstree_alg.files import PathLike, atomic_file
-from cstree_alg.io.csv_text import csv_header, csv_lines, outcome_cells
+from cstree_alg.io.csv_text import csv_header, csv_lines, number_cells, outcome_cells
 from cstree_alg.io.frames import frame_sheet
 from cstree_alg.io.sheets import read_sheet
 from cstree_alg.io.table_builder import TableBuilder
@@ -101,23 +103,24 @@ def read_table(
         raise InputError(error if str(source) in str(error) else f"{source}: {error}") from None
 
 
-def csv_chunks(tables: Iterable[Table]) -> Iterator[str]:
-    """The CSV text of consecutive tables with the same columns. Weights become a column `count`."""
+def csv_chunks(
+    tables: Iterable[Table], extra: Mapping[str, np.ndarray] | None = None
+) -> Iterator[str]:
+    """The CSV text of consecutive tables with the same columns. Weights become a column `count`.
+
+    `extra` holds further columns of numbers, for a single table; NaN is written as an empty cell.
+    """
     for number, table in enumerate(tables):
         variables, columns = zip(*table.labelled_columns(), strict=True)
-        cells, names = list(map(outcome_cells, variables)), [v.name for v in variables]
-        weighted = bool((table.weights != 1).any())
+        cells, numbers = list(map(outcome_cells, variables)), dict(extra or {})
+        if (table.weights != 1).any():
+            numbers = {table.unused_name("count"): table.weights, **numbers}
         if not number:
-            count = "count"
-            while count in names:
-                count += "'"
-            yield csv_header([*names, count] if weighted else names)
+            yield csv_header([*(variable.name for variable in variables), *numbers])
         for start in range(0, len(table.rows), _BATCH):
             rows = slice(start, start + _BATCH)
             texts = [own[codes[rows]].tolist() for own, codes in zip(cells, columns, strict=True)]
-            if weighted:
-                texts.append(list(map(str, table.weights[rows].tolist())))
-            yield csv_lines(texts)
+            yield csv_lines([*texts, *(number_cells(own[rows]) for own in numbers.values())])
 
 
 def write_chunks(chunks: Iterable[str], path: PathLike) -> None:

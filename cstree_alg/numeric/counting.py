@@ -31,9 +31,9 @@ class Tally(NamedTuple):
 
 def model_table(layout: Layout, data: object, **options: object) -> Table:
     """The data in the columns and outcomes of a model."""
-    if options and isinstance(data, Table):
-        raise InputError(f"A Table is already read, so it takes no {listing(options)}.")
-    table = as_table(data, variables=layout.variables, **options).aligned_with(layout.variables)
+    if not isinstance(data, Table):
+        options["variables"] = layout.variables
+    table = as_table(data, **options).aligned_with(layout.variables)
     table.check_complete()
     if not table.n:
         raise InputError("The table has no observation.")
@@ -72,7 +72,7 @@ def edge_counts(layout: Layout, table: Table) -> np.ndarray:
         rows, weights = np.asfortranarray(table.rows[chosen]), table.weights[chosen].astype(float)
         for k, level in enumerate(layout.levels):
             edges, card = layout.edges(k, regime), layout.cards[k]
-            places = (level.locate(rows) - NO_CELL) * card + rows[:, k]
+            places = (level.locate(rows.T, rows.shape[:1]) - NO_CELL) * card + rows[:, k]
             np.add.at(counts, edges.ravel(), np.bincount(places, weights, edges.size + card)[card:])
             if counts[ZERO]:
                 odd = (places >= card) & (edges.ravel()[places - card] == ZERO) & (weights > 0)
@@ -97,7 +97,7 @@ def tallies(layout: Layout, table: Table, counts: np.ndarray) -> Iterator[Tally]
     for k, level in enumerate(layout.levels):
         new_edge = new_node | (rows[:, k] != np.roll(rows[:, k], 1))
         starts = np.flatnonzero(new_edge)
-        unlisted = level.locate(rows)[starts] == NO_CELL
+        unlisted = level.locate(rows.T, rows.shape[:1])[starts] == NO_CELL
         stages = new_node[starts][unlisted].cumsum() - 1
         ones = np.ones(stages.max(initial=-1) + 1)
         edges = np.add.reduceat(weights, starts)[unlisted]

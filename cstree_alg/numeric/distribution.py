@@ -51,7 +51,7 @@ class Distribution(Displayable):
     values: np.ndarray
     """Every probability, in the order of `layout`: floats, or fractions."""
     observed: np.ndarray
-    """For each stage, False if the distribution was fitted to a table in which no row reaches it."""
+    """For each stage, False if no row of the fitted table reaches it."""
 
     def __init__(
         self,

@@ -5,7 +5,7 @@ a node of a general staged tree. A level may mention far too many parents for on
 them, so it is cut into pieces, each of which has a small table.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -20,13 +20,16 @@ FREE = -1
 NO_CELL = -1
 SMALL_TABLE = 1 << 14
 
+Columns = Mapping[int, np.ndarray] | np.ndarray
+"""Outcome indices, by the position of their variable."""
+
 
 @dataclass(frozen=True, eq=False)
 class Level:
     """Disjoint faces: `values[c, j]` is the outcome that cell `c` gives `parents[j]`, or `FREE`.
 
     >>> level = Level.of_faces((2, 2), [((0, 0), (1, 1)), ((1, 0),)])
-    >>> level.locate(np.array([[0, 0], [0, 1], [1, 1]])).tolist()
+    >>> level.locate(np.array([[0, 0, 1], [0, 1, 1]]), (3,)).tolist()
     [1, 0, -1]
     """
 
@@ -59,12 +62,14 @@ class Level:
             return self
         seen = self.values[:, known]
         meets = ((seen == [fixed[self.parents[j]] for j in known]) | (seen == FREE)).all(axis=1)
-        values = self.values[meets]
-        used = (values != FREE).any(axis=0)
+        used = (self.values[meets] != FREE).any(axis=0)
         used[known] = False
+        return self._part(meets, used)
+
+    def _part(self, cells: np.ndarray, used: np.ndarray) -> "Level":
         left = np.flatnonzero(used).tolist()
         parents, sides = (tuple(own[j] for j in left) for own in (self.parents, self.sides))
-        return Level(parents, sides, values[:, left], self.numbers[meets])
+        return Level(parents, sides, self.values[cells][:, left], self.numbers[cells])
 
     @cached_property
     def table(self) -> np.ndarray:
@@ -92,36 +97,42 @@ class Level:
         j = int((self.values != FREE).sum(axis=0).argmax())
         return self.parents[j], [self.given({self.parents[j]: x}) for x in range(self.sides[j])]
 
-    def pieces(self) -> Iterator[tuple[dict[int, int], "Level"]]:
-        """Contexts that tile the box, each with the narrow level that is left in it."""
-        pending: list[tuple[dict[int, int], Level]] = [({}, self)]
-        while pending:
-            fixed, level = pending.pop()
-            if level.is_narrow:
-                yield fixed, level
-            else:
-                parent, branches = level._branches
-                pending.extend(({**fixed, parent: x}, part) for x, part in enumerate(branches))
+    @cached_property
+    def groups(self) -> list["Level"]:
+        """The cells, parted so that in each part some one cell fixes all the parents.
 
-    def locate(self, rows: np.ndarray) -> np.ndarray:
-        """The cell, or `NO_CELL`, of each row of outcome indices."""
+        A level's probabilities are a product of one factor for each part, which is 1 outside it.
+        """
+        fixes = self.values != FREE
+        if fixes.all(axis=1).any():
+            return [self]
+        patterns, kinds = np.unique(fixes, axis=0, return_inverse=True)
+        groups, left = [], np.ones(len(patterns), bool)
+        for widest in np.argsort(-patterns.sum(axis=1), kind="stable"):
+            if left[widest]:
+                within = left & (patterns <= patterns[widest]).all(axis=1)
+                groups.append(self._part(within[kinds.ravel()], patterns[widest]))
+                left &= ~within
+        return groups
+
+    def locate(self, columns: Columns, shape: tuple[int, ...]) -> np.ndarray:
+        """The cell, or `NO_CELL`, at each place of the parents' columns, broadcast to `shape`."""
         if self.is_narrow:
-            return self._look_up(rows, slice(None))
-        cells = np.empty(len(rows), np.intp)
-        pending = [(np.arange(len(rows)), self)]
+            places = np.zeros(shape, np.int32)
+            for parent, side in zip(self.parents, self.sides, strict=True):
+                places *= side
+                places += columns[parent]
+            return self.table.take(places)
+        flat = {parent: np.broadcast_to(columns[parent], shape).ravel() for parent in self.parents}
+        cells = np.empty(prod(shape), np.intp)
+        pending = [(np.arange(len(cells)), self)]
         while pending:
             chosen, level = pending.pop()
             if level.is_narrow:
-                cells[chosen] = level._look_up(rows, chosen)
+                own = {parent: flat[parent][chosen] for parent in level.parents}
+                cells[chosen] = level.locate(own, chosen.shape)
             elif len(chosen):
                 parent, branches = level._branches
-                column = rows[:, parent][chosen]
+                column = flat[parent][chosen]
                 pending.extend((chosen[column == x], part) for x, part in enumerate(branches))
-        return cells
-
-    def _look_up(self, rows: np.ndarray, chosen: np.ndarray | slice) -> np.ndarray:
-        places = np.zeros(len(rows) if isinstance(chosen, slice) else len(chosen), np.int32)
-        for parent, side in zip(self.parents, self.sides, strict=True):
-            places *= side
-            places += rows[:, parent][chosen]
-        return self.table.take(places)
+        return cells.reshape(shape)

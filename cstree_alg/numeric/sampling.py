@@ -46,7 +46,7 @@ def _batches(distribution: Distribution, n: int, rng: Rng, regime: str) -> Itera
         size = min(_BATCH, n - start)
         rows = np.zeros((size, len(bounds)), index_type(layout.cards), order="F")
         for k, level in enumerate(layout.levels):
-            _draw(bounds[k], level.locate(rows), random.random(size), rows[:, k])
+            _draw(bounds[k], level.locate(rows.T, rows.shape[:1]), random.random(size), rows[:, k])
         yield rows
 
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cstree_alg.errors import InputError, LimitError
+from cstree_alg.errors import InputError, LimitError, listing
 from cstree_alg.model.variables import (
     Outcome,
     Variable,
@@ -169,16 +169,16 @@ class Table:
         """For each row of `codes`, its place in `regimes`; zeros if there are no regimes."""
         return self._merged[2]
 
-    def _with_columns(self, variables: Sequence[Variable], columns: list[np.ndarray]) -> "Table":
+    def with_rows(self, variables: Sequence[Variable], rows: np.ndarray) -> "Table":
+        """Other cells for the same rows, which keep their weights and regimes."""
         which = self.row_regimes if self.regimes else None
-        rows = np.array(columns).T
         return Table(variables, rows, self.weights, regimes=self.regimes, row_regimes=which)
 
     def select(self, names: Iterable[str]) -> "Table":
         """The named columns, in the order given."""
         places = [self.position(name) for name in names]
         variables = [self.variables[i] for i in places]
-        return self._with_columns(variables, [self.rows[:, i] for i in places])
+        return self.with_rows(variables, self.rows[:, places])
 
     def in_regime(self, label: str) -> "Table":
         """The rows of one regime, as a table without regimes."""
@@ -199,15 +199,16 @@ class Table:
             for seen in np.flatnonzero(np.bincount(column[column != MISSING])):
                 recode[seen] = cell_index(variable, labels[seen])
             columns.append(recode[column])
-        return self._with_columns(variables, columns)
+        return self.with_rows(variables, np.array(columns).T)
+
+    def unused_name(self, name: str) -> str:
+        """`name`, with primes added until no column has it."""
+        return self.unused_name(name + "'") if name in self.names else name
 
     def labelled_columns(self) -> Iterator[tuple[Variable, np.ndarray]]:
         """Each column with its indices in row order; first the regimes, in a column `regime`."""
         if self.regimes:
-            name = "regime"
-            while name in self.names:
-                name += "'"
-            yield Variable(name, self.regimes), self.row_regimes
+            yield Variable(self.unused_name("regime"), self.regimes), self.row_regimes
         yield from zip(self.variables, self.rows.T, strict=True)
 
     def to_dict(self) -> dict[str, list[Outcome | None]]:
@@ -240,6 +241,8 @@ def cell_index(variable: Variable, cell: Outcome) -> int:
 
 def as_table(data: object, **options: Any) -> Table:
     """`data` itself if it is a `Table`, and otherwise what `read_table` makes of it."""
-    if isinstance(data, Table):
-        return data
-    return import_module("cstree_alg.io.tables").read_table(data, **options)
+    if not isinstance(data, Table):
+        return import_module("cstree_alg.io.tables").read_table(data, **options)
+    if options:
+        raise InputError(f"A Table is already read, so it takes no {listing(options)}.")
+    return data

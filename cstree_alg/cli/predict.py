@@ -1,0 +1,52 @@
+"""`cstree-alg predict`."""
+
+import sys
+from pathlib import Path
+
+from cstree_alg.cli.sample import CsvOutput, emit, load_distribution
+from cstree_alg.cli.table_options import Repeated, TableOptions, split_names
+from cstree_alg.model.variables import label_text
+
+
+def predict(
+    model: Path,
+    table: Path,
+    /,
+    *,
+    target: Repeated = (),
+    output: CsvOutput = None,
+    options: TableOptions = TableOptions(),  # noqa: B008
+) -> None:
+    """Fill in a table's empty cells and absent columns, as CSV with their probabilities.
+
+    Each cell gets its most probable outcome, given all that its row holds. If nothing is missing,
+    the model's last variable is predicted from the others.
+
+    Args:
+        model: A model file with probabilities, such as `fit -o` writes.
+        table: A CSV, TSV or xlsx file with some of the model's variables.
+        target: Predict just these variables, without looking at their own cells.
+    """
+    from cstree_alg.io.tables import csv_chunks
+    from cstree_alg.numeric import prediction
+
+    distribution, keywords = load_distribution(model), options.keywords()
+    keywords["missing"] = "drop" if options.missing == "drop" else "keep"
+    evidence = prediction.evidence_table(distribution.layout, table, **keywords)
+    names = list(dict.fromkeys(split_names(target)))
+    results = [] if names else prediction.predict_missing(distribution, evidence)
+    if not results:
+        names = names or [evidence.names[-1]]
+        results = [prediction.predict(distribution, evidence, name) for name in names]
+    shares = {
+        f"P({result.variable.name}={label_text(outcome)})": column
+        for result in results
+        for outcome, column in zip(result.variable.outcomes, result.probabilities.T, strict=True)
+    }
+    emit(csv_chunks([prediction.filled(evidence, results)], shares), output)
+    if blanks := sum(int((result.codes < 0).sum()) for result in results):
+        print(
+            f"warning: {blanks:,} cells are left empty, because the model gives their rows "
+            "probability 0; a model fitted with --prior has no zeros.",
+            file=sys.stderr,
+        )

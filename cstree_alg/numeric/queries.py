@@ -1,0 +1,110 @@
+"""Marginal and conditional probabilities, with any variables left unobserved."""
+
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from itertools import product
+from typing import overload
+
+import numpy as np
+
+from cstree_alg.errors import InputError
+from cstree_alg.model.context import Context
+from cstree_alg.model.interventional import OBSERVATIONAL
+from cstree_alg.model.parsing import parse_context
+from cstree_alg.model.variables import Outcome, quoted
+from cstree_alg.numeric.distribution import Distribution, Number, as_distribution, check_listable
+from cstree_alg.numeric.elimination import Network
+
+Event = Mapping[str, Outcome] | str
+"""Outcomes of some variables: a mapping, or text such as `A=0, B=yes`."""
+
+
+def _fixed(network: Network, event: Event | None) -> dict[int, int]:
+    layout = network.distribution.layout
+    context = parse_context(event, layout.variables) if isinstance(event, str) else event
+    return layout.fixed(context or {})
+
+
+def _row(network: Network, fixed: Mapping[int, int]) -> np.ndarray:
+    row = network.blank_rows(1)
+    row[0, list(fixed)] = list(fixed.values())
+    return row
+
+
+def _shares(network: Network, parts: np.ndarray, total: Number, given: object) -> list[Number]:
+    if not total:
+        shown = given if isinstance(given, str) else Context(given)  # type: ignore[arg-type]
+        raise InputError(
+            f"The evidence {shown} has probability 0, so nothing follows from it; "
+            "a fit with a prior has no zeros."
+        )
+    return (parts.ravel() / (Fraction(total) if network.dtype == object else total)).tolist()
+
+
+def probability(
+    distribution: Distribution,
+    event: Event,
+    given: Event | None = None,
+    *,
+    regime: str = OBSERVATIONAL,
+) -> Number:
+    """P(event | given), exact if the distribution is. Costs what `conditional` does.
+
+    >>> from cstree_alg import CStree, fit
+    >>> d = fit(CStree({"A": 2, "B": 2}), {"A": [0, 0, 1], "B": [0, 1, 1]}, exact=True)
+    >>> probability(d, "B=1"), probability(d, {"A": 0}, {"B": 1})
+    (Fraction(2, 3), Fraction(1, 2))
+    """
+    network = Network(as_distribution(distribution), regime)
+    asked, known = _fixed(network, event), _fixed(network, given)
+    both = network.marginal([], _row(network, known | asked))
+    agree = all(known.get(v, x) == x for v, x in asked.items())
+    total = network.marginal([], _row(network, known))[0]
+    return _shares(network, both * agree, total, given)[0]
+
+
+@overload
+def conditional(
+    distribution: Distribution, variables: str, given: Event | None = ..., *, regime: str = ...
+) -> dict[Outcome, Number]: ...
+
+
+@overload
+def conditional(
+    distribution: Distribution,
+    variables: list[str] | tuple[str, ...],
+    given: Event | None = ...,
+    *,
+    regime: str = ...,
+) -> dict[tuple[Outcome, ...], Number]: ...
+
+
+def conditional(
+    distribution: Distribution,
+    variables: str | Iterable[str],
+    given: Event | None = None,
+    *,
+    regime: str = OBSERVATIONAL,
+) -> dict:
+    """The distribution of a variable, or of a list of them, with all that is not given summed out.
+
+    The keys are outcomes for one name, and tuples of outcomes for a list. The cost is exponential
+    only in how many hidden variables interact at once, so sparse trees can have hundreds.
+
+    >>> from cstree_alg import CStree, fit
+    >>> d = fit(CStree({"A": 2, "B": 2}), {"A": [0, 0, 1], "B": [0, 1, 1]})
+    >>> conditional(d, "A", {"B": 1})
+    {0: 0.5, 1: 0.5}
+    """
+    network = Network(as_distribution(distribution), regime)
+    layout = network.distribution.layout
+    names = list(variables) if isinstance(variables, Iterable) else [variables]
+    keep = list(map(layout.position, [variables] if isinstance(variables, str) else names))
+    for v in keep:
+        if keep.count(v) > 1:
+            raise InputError(f"{quoted(layout.names[v])} is asked for twice; name it once.")
+    check_listable(layout.cards[v] for v in keep)
+    table = network.scaled_marginal(keep, _row(network, _fixed(network, given)))
+    outcomes = [layout.variables[v].outcomes for v in keep]
+    keys = outcomes[0] if isinstance(variables, str) else product(*outcomes)
+    return dict(zip(keys, _shares(network, table, table.sum(), given), strict=True))
