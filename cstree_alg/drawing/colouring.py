@@ -1,4 +1,4 @@
-"""How the nodes and edges of an expanded tree look, in the staged tree and its chain event graph."""
+"""How the nodes and edges of an expanded tree look, in the tree and its chain event graph."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from cstree_alg.drawing.arrange import key, noted, paragraph, row
 from cstree_alg.drawing.graph import PLAIN
 from cstree_alg.drawing.palette import STAGE_COLOURS
 from cstree_alg.drawing.scene import Node, Scene, Stroke, Text, text
-from cstree_alg.drawing.text import counted
+from cstree_alg.drawing.text import counted, wrapped
 from cstree_alg.model.context import Context
 from cstree_alg.model.interventional import OBSERVATIONAL, InterventionalCStree
 from cstree_alg.model.measures import Model
@@ -94,8 +94,9 @@ class Colouring:
 
     @property
     def headers(self) -> list[Text]:
-        """The name of each level's variable, if the levels have names."""
-        return [text(variable.name, bold=True) for variable in self.tree.variables]
+        """The name of each level's variable, if they have names, standing on the origin."""
+        names = (Text(tuple(wrapped(v.name, 20)), bold=True) for v in self.tree.variables)
+        return [name.moved(-0.5j * name.height) for name in names]
 
     def _is_targeted(self, node: Path) -> bool:
         name = self.names[self.stage_of[node][0]]

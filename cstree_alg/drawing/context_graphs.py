@@ -13,8 +13,7 @@ from cstree_alg.drawing.ring import on_a_ring, straight_edges
 from cstree_alg.drawing.scene import Node, Scene
 from cstree_alg.drawing.text import counted
 from cstree_alg.independence.graphs import Edge, Family, context_edges, edges_by_context
-from cstree_alg.independence.inputs import as_structure
-from cstree_alg.interventions.graphs import as_interventional, target_children
+from cstree_alg.interventions.graphs import as_interventional, i_edges_by_context
 from cstree_alg.model.context import Context
 from cstree_alg.model.measures import Model
 
@@ -44,14 +43,14 @@ class ContextGraphs:
 
     @classmethod
     def of(cls, model: Model, family: Family) -> "ContextGraphs":
-        model = as_interventional(as_structure(model))
-        own = edges_by_context(model.tree, contexts=family)
-        edges = {Context(): context_edges(model.tree, {}), **own}
-        targets = {model.regime_name(regime): regime for regime in model.regimes[1:]}
-        for context, graph in edges.items():
-            for node, regime in targets.items():
-                graph.extend((node, child) for child in target_children(model, regime, context))
-        return cls(tuple(targets), model.tree.names, edges, tuple(edges if targets else own))
+        model = as_interventional(model)
+        targets = tuple(map(model.regime_name, model.regimes[1:]))
+        if targets:
+            own = edges = i_edges_by_context(model, contexts=family)
+        else:
+            own = edges_by_context(model.tree, contexts=family)
+            edges = {Context(): context_edges(model.tree, {}), **own}
+        return cls(targets, model.tree.names, edges, tuple(own))
 
     @property
     def names(self) -> tuple[str, ...]:

@@ -6,6 +6,7 @@ certificate says where the two part.
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
+from types import MappingProxyType
 from typing import Any
 
 from cstree_alg.drawing.arrange import column, noted, row, titled
@@ -24,6 +25,8 @@ from cstree_alg.model.subtrees import context_subtree
 
 Failure = Mapping[str, Any]
 """The part of a certificate that says where a claim fails."""
+
+_UNKNOWN: Failure = MappingProxyType({})
 
 
 def _features(triples: Iterable[tuple[frozenset[str], str]]) -> Emphasis:
@@ -49,7 +52,7 @@ def graph_differences(own: ContextGraphs, other: ContextGraphs) -> dict[Context,
 
 def _stages(model: Model) -> set[NamedStage]:
     """The stages with more than one node, and the targeted ones."""
-    model = as_interventional(as_structure(model))
+    model = as_interventional(model)
     listed = {OBSERVATIONAL: model.tree.stages, **model.targets}
     return {
         (name, context, regime)
@@ -69,7 +72,7 @@ def comparison(
     models: Sequence[Model],
     *,
     contexts: Family = "stagewise",
-    failure: Failure = {},
+    failure: Failure = _UNKNOWN,
     forbidding: int = 0,
 ) -> Scene:
     """Two models side by side. A stage named by `failure` is marked in `models[forbidding]`."""
@@ -147,7 +150,7 @@ def _failing_graphs(graphs: ContextGraphs, failure: Failure) -> tuple[dict[Conte
 
 
 def stages_against_graphs(
-    model: Model, *, contexts: Family = "stagewise", failure: Failure = {}
+    model: Model, *, contexts: Family = "stagewise", failure: Failure = _UNKNOWN
 ) -> Scene:
     """One model's tree beside its graphs, with the place of a failure marked."""
     graphs, stages = ContextGraphs.of(model, contexts), _failing_stage(failure)

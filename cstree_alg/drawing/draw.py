@@ -8,7 +8,7 @@ from cstree_alg.drawing.picture import Picture, format_of
 from cstree_alg.drawing.scene import Scene
 from cstree_alg.drawing.views import Kind, view
 from cstree_alg.errors import InputError, listing
-from cstree_alg.files import PathLike
+from cstree_alg.files import PathLike, check_writable
 from cstree_alg.independence.graphs import Family
 from cstree_alg.model.measures import Model
 from cstree_alg.verification.results import Verdict
@@ -74,10 +74,10 @@ def draw(
 ) -> Picture:
     """The picture of a model, distribution, fit, pair of models, refuted verdict or certificate.
 
-    `kind` is "tree" (the coloured staged tree), "ceg" (its chain event graph), "graphs" (the context
-    graphs, or I-DAGs), "ldag" (the labelled DAG), "stages" (a table for each variable) or "overview"
-    (tree and graphs). "auto" is the tree, or a compact kind if that is too large to read. With
-    `path`, the picture is also saved as .svg, .png, .pdf, .dot, .tikz or .tex.
+    `kind` is "tree" (the coloured staged tree), "ceg" (its chain event graph), "graphs" (the
+    context graphs, or I-DAGs), "ldag" (the labelled DAG), "stages" (a table for each variable) or
+    "overview" (tree and graphs). "auto" is the tree, or a compact kind if that is too large to
+    read. With `path`, the picture is also saved as .svg, .png, .pdf, .dot, .tikz or .tex.
 
     The tree and the chain event graph cost time in proportion to the leaves, and the other kinds
     to the stages.
@@ -91,6 +91,7 @@ def draw(
             raise InputError(f"There is no {option} {given!r}; choose {listing(get_args(valid))}.")
     if path is not None:
         format_of(path)
+        check_writable(path)
     picture = Picture(_scene(value, kind, contexts))
     if path is not None:
         picture.save(path)

@@ -10,7 +10,6 @@ from cstree_alg.drawing.layered import acyclic_graph
 from cstree_alg.drawing.scene import Scene, Text, text
 from cstree_alg.drawing.text import visible
 from cstree_alg.independence.elimination import Dependence
-from cstree_alg.independence.inputs import as_structure
 from cstree_alg.interventions.graphs import as_interventional
 from cstree_alg.model.cstree import CStree
 from cstree_alg.model.measures import Model
@@ -19,7 +18,7 @@ from cstree_alg.model.staging import Face
 MOST_CONTEXTS = 12
 """The contexts of one label that are shown. The others are counted."""
 
-_INLINE_LINES, _INLINE_WIDTH, _INLINE_EDGES = 3, 130, 24
+_INLINE_LINES = 3
 
 
 def edge_labels(tree: CStree) -> dict[tuple[int, int], list[Face]]:
@@ -33,14 +32,15 @@ def edge_labels(tree: CStree) -> dict[tuple[int, int], list[Face]]:
 
 
 def labelled_dag(model: Model) -> Scene:
-    """The graph in layers. A long label, or any label of a large graph, is a numbered note."""
-    model = as_interventional(as_structure(model))
+    """The graph in layers. A label that is long, for the size of the graph, is a numbered note."""
+    model = as_interventional(model)
     tree, shift = model.tree, len(model.target_faces)
     names = [*map(model.regime_name, model.regimes[1:]), *tree.names]
     labels = {(i + shift, j + shift): faces for (i, j), faces in edge_labels(tree).items()}
     for i, (_, target) in enumerate(model.target_faces):
         for level, face in sorted(target):
             labels.setdefault((i, level + shift), []).append(face)
+    room = 130 if len(labels) <= 24 else 40
     links, notes = [], []
     for (i, j), faces in labels.items():
         if i < shift and len(faces) == tree.stagings[j - shift].n_stages:
@@ -48,9 +48,7 @@ def labelled_dag(model: Model) -> Scene:
         lines = [visible(str(tree.context(face))) for face in faces[:MOST_CONTEXTS]]
         lines += [f"and {len(faces) - len(lines):,} more"] * (len(faces) > len(lines))
         label = Text((*(f"{x};" for x in lines[:-1]), lines[-1]), size=7.5) if lines else None
-        if label and (
-            len(lines) > _INLINE_LINES or label.width > _INLINE_WIDTH or len(labels) > _INLINE_EDGES
-        ):
+        if label and (len(lines) > _INLINE_LINES or label.width > room):
             label = text(f"({len(notes) + 1})", size=7.5)
             words = f"{label.lines[0]} {names[i]} → {names[j]}: {'; '.join(lines)}"
             notes.append(paragraph(words, width=320, size=7.5))

@@ -129,7 +129,7 @@ def layered(
             way = [(*extents[i], s.y) for i, s in enumerate(chains[number], 2 * layers[link.tail])]
             port = (rank - (len(arrows) - 1) / 2) * _PORT
             edges.append(_edge(link, placed[link.tail], placed[link.head], port, way))
-    top = min(slot.y - slot.above for slots in columns for slot in slots) - 10
+    top = min(slot.y - slot.above for slots in columns for slot in slots) - 4
     titles = (h.moved(complex(sum(extents[2 * k + 1]) / 2, top)) for k, h in enumerate(headers))
     return Scene.of([*edges, *placed, *titles])
 

@@ -101,9 +101,12 @@ def write_report(verdicts: Sequence[Verdict] | Verdict, path: PathLike) -> None:
     The page has no script, and loads nothing. Each picture costs a few milliseconds.
 
     >>> import tempfile
+    >>> from pathlib import Path
     >>> from cstree_alg import verify
     >>> with tempfile.TemporaryDirectory() as folder:
-    ...     write_report(verify("lemma-3.1", over=cstrees(2)), f"{folder}/report.html")
+    ...     write_report([verify("lemma-3.1", over=2)], f"{folder}/report.html")
+    ...     "✓ holds" in Path(folder, "report.html").read_text(encoding="utf-8")
+    True
     """
     verdicts = [verdicts] if isinstance(verdicts, Verdict) else list(verdicts)
     counts = Counter(verdict.verdict for verdict in verdicts)

@@ -4,7 +4,7 @@ from bisect import bisect, insort
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from graphlib import TopologicalSorter
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, product
 from math import inf
 
 
@@ -54,9 +54,20 @@ def _settle(slots: Sequence[Slot], wishes: Sequence[float]) -> None:
         slot.y = offset + shift
 
 
+def _swap_neighbours(slots: list[Slot]) -> None:
+    """Exchange adjacent slots of a column wherever that removes crossings."""
+    heights = [slot.y for slot in slots]
+    for i in (*range(len(slots) - 1), *reversed(range(len(slots) - 2))):
+        upper, lower = slots[i : i + 2]
+        pairs = (*product(upper.before, lower.before), *product(upper.after, lower.after))
+        if sum((a.y > b.y) - (a.y < b.y) for a, b in pairs) > 0:
+            slots[i : i + 2] = lower, upper
+    _settle(slots, heights)
+
+
 def untangle(columns: list[list[Slot]]) -> None:
     """Order each column to avoid crossings, by the mean height of each slot's neighbours."""
-    rounds = max(2, min(12, 40_000 // sum(map(len, columns))))
+    rounds = max(2, min(12, 20_000 // sum(map(len, columns))))
     for slots in columns:
         _settle(slots, [0] * len(slots))
     best = None
@@ -65,6 +76,8 @@ def untangle(columns: list[list[Slot]]) -> None:
             wishes = {s: _mean(s.after if sweep % 2 else s.before, s.y) for s in slots}
             slots.sort(key=wishes.__getitem__)
             _settle(slots, [wishes[slot] for slot in slots])
+        for slots in columns:
+            _swap_neighbours(slots)
         crossings = _crossings(columns)
         if best is None or crossings < best[0]:
             best = crossings, [[(slot, slot.y) for slot in slots] for slots in columns]
@@ -104,7 +117,7 @@ def straighten(columns: Sequence[list[Slot]]) -> None:
         gaps[first[upper]] = max(gaps.get(first[upper], 0), upper.below + lower.above)
     runs = list(TopologicalSorter(over).static_order())
     rules = [(upper, lower, gap) for lower in runs for upper, gap in over[lower].items()]
-    for _ in range(max(3, min(30, 60_000 // len(runs)))):
+    for _ in range(max(3, min(80, 60_000 // len(runs)))):
         down = {run: (run.y + 2 * _mean(neighbours[run], run.y)) / 3 for run in runs}
         up = dict(down)
         for upper, lower, gap in rules:

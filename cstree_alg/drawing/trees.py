@@ -53,6 +53,6 @@ def staged_tree(colouring: Colouring) -> Scene:
             Edge(tail.centre, head.centre, path, None, label, colouring.stroke(child[:-1]))
         )
     marks += nodes.values()
-    marks += (h.moved(complex((xs[k] + xs[k + 1]) / 2, -6)) for k, h in enumerate(headers))
+    marks += (h.moved(complex((xs[k] + xs[k + 1]) / 2, -1)) for k, h in enumerate(headers))
     scene = Scene.of(marks)
     return column([scene, colouring.legend(scene.width)])

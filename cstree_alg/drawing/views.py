@@ -27,7 +27,7 @@ Kind = Literal["auto", "tree", "ceg", "graphs", "ldag", "stages", "overview"]
 READABLE_LEAVES = 96
 READABLE_EDGES = 100
 MAX_DRAWN_LEAVES = 4096
-MAX_CHAIN_LEAVES = 1 << 16
+MAX_CHAIN_LEAVES = 1 << 14
 
 
 def automatic_kind(model: Model) -> Kind:

@@ -16,10 +16,12 @@ from PIL import Image
 
 from cstree_alg.drawing.palette import WHITE
 from cstree_alg.drawing.scene import DASHES, Edge, Node, Scene, Stroke, Text, line_to
+from cstree_alg.errors import LimitError
 
 DPI = 300
 MAX_PIXELS = 25_000_000
 """A picture that would need more gets fewer dots per inch."""
+MIN_DPI = 50
 
 _MAX_SIDE = 32_000
 _ARC = 0.4477  # how far short of a corner the control points of a quarter circle lie
@@ -86,6 +88,11 @@ def to_png(scene: Scene) -> bytes:
     """A PNG image on a white ground."""
     largest = sqrt(MAX_PIXELS / (scene.width * scene.height))
     scale = min(DPI / 72, largest, _MAX_SIDE / max(scene.width, scene.height))
+    if scale * 72 < MIN_DPI:
+        raise LimitError(
+            f"As a PNG this picture would have under {MIN_DPI} dots per inch, too few to read; "
+            "write it as SVG or PDF."
+        )
     size = ceil(scene.width * scale), ceil(scene.height * scale)
     renderer = RendererAgg(*size, 72 * scale)
     _Painter(renderer, scene, scale).paint()

@@ -8,14 +8,11 @@ from cstree_alg.errors import LimitError
 MAX_TEX_POINTS = 16_000
 """TeX cannot measure a longer side."""
 
-_GREEK = dict(
-    zip(
-        "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ",
-        "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma "  # noqa: SIM905
-        "tau upsilon varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega".split(),
-        strict=True,
-    )
-)
+_GREEK = {
+    letter: unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda")
+    for letter in "αβγδεζηθικλμνξπρστυφχψω"
+}
+_GREEK |= {letter: _GREEK[letter.lower()].title() for letter in "ΓΔΘΛΞΠΣΦΨΩ"}
 _SIGNS = {"∅": "emptyset", "⊥": "perp", "→": "to", "←": "gets", "≤": "leq", "≥": "geq"}
 _SIGNS |= {"≠": "neq", "×": "times", "±": "pm", "∞": "infty", "·": "cdot", "µ": "mu"}
 _SPELLINGS = {
@@ -29,13 +26,10 @@ _SPELLINGS = {
     "−": "$-$",
     "°": r"$^\circ$",
 }
-_ACCENTS = dict(
-    zip(
-        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327",
-        "`'^~=u.\"rHvc",
-        strict=True,
-    )
-)
+_ACCENTS = {
+    unicodedata.normalize("NFD", example)[1]: command
+    for example, command in zip("àáâãāăżäåőčç", "`'^~=u.\"rHvc", strict=True)
+}
 
 
 def _character(character: str) -> str:
