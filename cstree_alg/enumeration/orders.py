@@ -11,6 +11,8 @@ from cstree_alg.errors import LimitError
 
 MAX_PREFIXES = 50_000
 """The most different collections of numbers of outcomes that can precede a variable."""
+MAX_SPACE_SIZE = 2_000_000
+"""The most such collections times variables, and ten times the most outcomes times variables."""
 
 
 def order_sums(cards: Cards, level: Callable[[Cards, int], Any]) -> dict[Cards, Any]:
@@ -21,8 +23,12 @@ def order_sums(cards: Cards, level: Callable[[Cards, int], Any]) -> dict[Cards, 
     a refusal comes before any other work.
     """
     totals = Counter(sorted(cards))
-    if prod(total + 1 for total in totals.values()) > MAX_PREFIXES:
-        raise LimitError(f"The orders of {describe(cards)} are of too many kinds to sum over.")
+    prefixes = prod(total + 1 for total in totals.values())
+    if prefixes > MAX_PREFIXES or max(prefixes, 10 * max(cards)) * len(cards) > MAX_SPACE_SIZE:
+        raise LimitError(
+            f"Summing over the orders of {describe(cards)} is past the limit; "
+            "use fewer variables, or fewer different numbers of outcomes."
+        )
     sums: dict[Cards, Any] = {}
     for used in product(*(range(total, -1, -1) for total in totals.values())):
         taken = Counter(dict(zip(totals, used, strict=True)))

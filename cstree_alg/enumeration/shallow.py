@@ -8,11 +8,29 @@ under the earlier one.
 """
 
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterable
 from itertools import accumulate
+from typing import Any
 
 from cstree_alg.enumeration.boxes import Cards
 from cstree_alg.model.staging import Face
+
+
+def count_shallow(cards: Cards, bound: int, weight: Any) -> Any:
+    """The sum of `weight` to the number of faces, over the tilings for a `bound` of at most 2."""
+    kinds = Counter(cards)
+    one_split = sum(n * weight**card for card, n in kinds.items())
+    if bound < 2:
+        return weight + bound * one_split
+    rooted = sum(n * (weight + one_split - weight**card) ** card for card, n in kinds.items())
+    repeats = sum(
+        (n * m if a < b else n * (n - 1) // 2) * weight ** (a * b)
+        for a, n in kinds.items()
+        for b, m in kinds.items()
+        if a < b or (a == b and n > 1)
+    )
+    return weight + rooted - repeats
 
 
 class ShallowTilings:

@@ -6,9 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import prod
-from typing import TYPE_CHECKING, Any, Literal
-
-import numpy as np
+from typing import TYPE_CHECKING, Any
 
 from cstree_alg.enumeration.boxes import Cards, as_bound, as_cards, whole
 from cstree_alg.enumeration.orders import order_sums
@@ -17,8 +15,10 @@ from cstree_alg.errors import InputError
 from cstree_alg.model.cstree import CStree
 from cstree_alg.model.staging import Staging
 from cstree_alg.model.variables import Variable, VariablesLike, as_variables, numbered_variables
+from cstree_alg.numeric.distribution import Rng, generator
 
 if TYPE_CHECKING:
+    from cstree_alg.enumeration.canonical import Relation
     from cstree_alg.enumeration.representatives import Representatives
 
 SpaceLike = int | Iterable[int] | VariablesLike
@@ -33,6 +33,11 @@ def space_variables(space: SpaceLike) -> tuple[Variable, ...]:
     if isinstance(given, list) and any(isinstance(item, Variable) for item in given):
         return as_variables(given)
     return numbered_variables(as_cards(given, least=1))
+
+
+def space_cards(space: SpaceLike) -> Cards:
+    """The numbers of outcomes of a space's variables."""
+    return tuple(variable.card for variable in space_variables(space))
 
 
 def trees_of(
@@ -135,13 +140,11 @@ class CStrees:
             offset = offset * level.size + level.rank(staging)
         return start + offset
 
-    def sample(self, rng: int | np.random.Generator | None = None) -> CStree:
+    def sample(self, rng: Rng = None) -> CStree:
         """One exactly uniform tree. Pass one `Generator`, not one seed, to draw several."""
-        if not (rng is None or isinstance(rng, np.random.Generator)):
-            whole(rng, "A seed", 0)
-        generator, bits = np.random.default_rng(rng), self.count.bit_length()
+        source, bits = generator(rng), self.count.bit_length()
         while True:
-            rank = int.from_bytes(generator.bytes(bits // 8 + 1)) % (1 << bits)
+            rank = int.from_bytes(source.bytes(bits // 8 + 1)) % (1 << bits)
             if rank < self.count:
                 return self.unrank(rank)
 
@@ -167,7 +170,7 @@ class CStrees:
             return False
         return all(staging in level for staging, level in zip(tree.stagings, levels, strict=True))
 
-    def up_to(self, relation: Literal["symmetry", "equivalence"]) -> Representatives:
+    def up_to(self, relation: Relation) -> Representatives:
         """One tree from each orbit under relabelling, or from each equivalence class."""
         from cstree_alg.enumeration.representatives import Representatives
 

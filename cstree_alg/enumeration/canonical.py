@@ -1,0 +1,110 @@
+"""Canonical forms: one tree that stands for a whole orbit, or a whole equivalence class."""
+
+from collections.abc import Iterator
+from itertools import groupby, islice, product
+from typing import Literal
+
+from cstree_alg.enumeration.orders import arrangements
+from cstree_alg.errors import InputError, LimitError
+from cstree_alg.independence.classes import class_size, equivalence_class
+from cstree_alg.model.cstree import CStree
+from cstree_alg.model.staging import Face, Staging
+from cstree_alg.model.variables import Variable, numbered_variables
+
+Relation = Literal["symmetry", "equivalence"]
+_Stages = frozenset[tuple[int, Face]]
+"""A tree's stages with several nodes, as pairs (level, face)."""
+
+MAX_RELABELLINGS = 5_000
+"""The most partial relabellings that may tie while a canonical form is sought."""
+MAX_MEMBERS = 50_000
+
+
+def check_relation(relation: object) -> None:
+    """Raise an `InputError` unless this names a `Relation`."""
+    if relation not in ("symmetry", "equivalence"):
+        raise InputError(f"Trees are taken up to 'symmetry' or 'equivalence', not {relation!r}.")
+
+
+class _Outcomes:
+    """The outcomes of variable j, sorted by what is known of them once earlier ones are settled."""
+
+    def __init__(self, stages: _Stages, j: int, card: int) -> None:
+        self._j, self._untouched = j, set(stages)
+        slices: list[list[tuple[int, Face, Face]]] = [[] for _ in range(card)]
+        for level, face in stages:
+            for place, (i, x) in enumerate(face):
+                if i == j:
+                    self._untouched.remove((level, face))
+                    slices[x].append((level, face[:place], face[place + 1 :]))
+        self._sorted = sorted(
+            (sorted((k, front, [i for i, _ in back]) for k, front, back in part), sorted(part))
+            for part in slices
+        )
+        self.profile = [profile for profile, _ in self._sorted]
+
+    def relabellings(self) -> Iterator[_Stages]:
+        """The different results of sorting the outcomes by profile."""
+        slices, ties = [part for _, part in self._sorted], []
+        for _, tied in groupby(self._sorted, key=lambda pair: pair[0]):
+            kinds = [slices.index(part) for _, part in tied]
+            ties.append(islice(arrangements(kinds), MAX_RELABELLINGS + 1))
+        for choice in product(*ties):
+            yield frozenset(self._untouched).union(
+                (level, (*front, (self._j, x), *back))
+                for x, kind in enumerate(kind for tied in choice for kind in tied)
+                for level, front, back in slices[kind]
+            )
+
+
+def least_stages(tree: CStree) -> _Stages:
+    """The stages after a relabelling of outcomes that gives one result on a whole orbit."""
+    candidates = {stages_of(tree)}
+    for j in sorted({i for staging in tree.stagings for face in staging.faces for i, _ in face}):
+        sortings = [_Outcomes(stages, j, tree.cards[j]) for stages in candidates]
+        least, candidates = min(sorting.profile for sorting in sortings), set()
+        for sorting in sortings:
+            for stages in sorting.relabellings() if sorting.profile == least else ():
+                candidates.add(stages)
+                if len(candidates) > MAX_RELABELLINGS:
+                    raise LimitError(
+                        f"More than {MAX_RELABELLINGS:,} relabellings of this tree tie, so its "
+                        "canonical form is undecided."
+                    )
+    return candidates.pop()
+
+
+def stages_of(tree: CStree) -> _Stages:
+    """The stages with several nodes, in integers."""
+    return frozenset((k, face) for k, level in enumerate(tree.stagings) for face in level.faces)
+
+
+def canonical_form(tree: CStree, *, up_to: Relation = "symmetry") -> CStree:
+    """A tree that two trees share exactly when they are related. Use it as a key or to deduplicate.
+
+    Up to `"symmetry"`, trees are related by renaming variables and outcomes, and the result is on
+    X1, X2, … with outcomes 0, 1, …. It costs about stages × variables. Up to `"equivalence"`, trees
+    are related when they have one model, and the result is a member of their class.
+
+    >>> a = CStree({"A": 2, "B": 2, "C": 2}, stages={"C": [{"A": 0}]})
+    >>> b = CStree({"C": 2, "A": 2, "B": 2}, stages={"B": [{"C": 1}]})
+    >>> canonical_form(a) == canonical_form(b)
+    True
+    """
+    check_relation(up_to)
+    if not isinstance(tree, CStree):
+        raise InputError(f"Only a CStree has a canonical form, not a {type(tree).__name__}.")
+    if up_to == "equivalence":
+        if class_size(tree) > MAX_MEMBERS:
+            raise LimitError(f"This tree's class has more than {MAX_MEMBERS:,} members.")
+        member = min(equivalence_class(tree), key=lambda other: other.names)
+        return member.aligned_with([_sorted_labels(v) for v in tree.variables])
+    faces: list[list[Face]] = [[] for _ in tree.cards]
+    for level, face in least_stages(tree):
+        faces[level].append(face)
+    stagings = (Staging(tree.cards[:level], own) for level, own in enumerate(faces))
+    return CStree.from_stagings(numbered_variables(tree.cards), stagings)
+
+
+def _sorted_labels(variable: Variable) -> Variable:
+    return Variable(variable.name, sorted(variable.outcomes, key=lambda x: (isinstance(x, str), x)))
