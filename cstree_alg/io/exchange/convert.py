@@ -1,0 +1,92 @@
+"""Reading, writing and converting models in any format, which a file's suffix names."""
+
+import os
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+
+from cstree_alg.errors import CStreeError, InputError, LimitError, listing
+from cstree_alg.files import PathLike, write_file
+from cstree_alg.io.model_file import load, model_text
+from cstree_alg.model.measures import Model
+from cstree_alg.model.variables import VariablesLike, as_variables, unknown_name
+from cstree_alg.numeric.distribution import Distribution
+from cstree_alg.numeric.fitting import Fit
+
+MAX_FILE_BYTES = 64 << 20
+
+_MODULES = {"csv": "cstrees_csv", "rds": "stagedtrees", "bif": "bif", "graphml": "graphml"}
+FORMATS = ("json", *_MODULES)
+
+
+def _format(path: PathLike, format: str | None, option: str) -> str:
+    name = (Path(path).suffix[1:] if format is None else format).lower()
+    if format is not None and name not in FORMATS:
+        raise unknown_name(format, FORMATS, "format")
+    if name not in FORMATS:
+        suffixes = listing(f".{known}" for known in FORMATS)
+        raise InputError(
+            f"{path} ends in none of {suffixes}; name its format with {option} (format=...)."
+        )
+    return name
+
+
+def _module(format: str) -> ModuleType:
+    return import_module(f"{__package__}.{_MODULES[format]}")
+
+
+def import_model(
+    path: PathLike, *, format: str | None = None, labels: VariablesLike | None = None
+) -> Model | Distribution:
+    """Read a model in any format: a `Distribution` if the file has probabilities.
+
+    `labels` gives outcomes to the variables of a CSV file, which has none. Whatever had to be
+    assumed is reported as a `ConversionWarning`. It costs time in proportion to the file.
+    """
+    format = _format(path, format, "--from")
+    if labels is not None and format != "csv":
+        raise InputError("Only a CSV file lacks labels; leave out --labels (labels=...).")
+    if format == "json":
+        return load(path)
+    if os.path.isfile(path) and os.path.getsize(path) > MAX_FILE_BYTES:
+        raise LimitError(f"{path} is larger than {MAX_FILE_BYTES >> 20} MB, the most to import.")
+    try:
+        return _module(format).read(path, *([] if labels is None else [as_variables(labels)]))
+    except CStreeError as error:
+        kind = LimitError if isinstance(error, LimitError) else InputError
+        raise kind(f"{path}: {' '.join(str(error).splitlines())}") from None
+
+
+def export_model(
+    model: Model | Distribution | Fit, path: PathLike, *, format: str | None = None
+) -> None:
+    """Write a model, distribution or fit in any format, atomically.
+
+    Whatever the format cannot hold is reported as a `ConversionWarning`, before anything is
+    written. It costs time in proportion to the file.
+    """
+    format = _format(path, format, "--to")
+    write_file(path, model_text(model) if format == "json" else _module(format).write(model))
+
+
+def convert(
+    source: PathLike,
+    target: PathLike,
+    *,
+    source_format: str | None = None,
+    target_format: str | None = None,
+    labels: VariablesLike | None = None,
+) -> None:
+    """`import_model`, then `export_model`.
+
+    >>> import cstree_alg, pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     ours, theirs = pathlib.Path(folder, "a.json"), pathlib.Path(folder, "a.csv")
+    ...     export_model(cstree_alg.CStree({"A": 2, "B": 3}, stages={"B": [{}]}), ours)
+    ...     convert(ours, theirs)
+    ...     theirs.read_text().split(), import_model(theirs) == import_model(ours)
+    (['A,B', '2,3', '*,-', '-,-'], True)
+    """
+    _format(target, target_format, "--to")
+    model = import_model(source, format=source_format, labels=labels)
+    export_model(model, target, format=target_format)

@@ -1,0 +1,146 @@
+"""The table of the `cstrees` package, as `CStree.to_df` gives it and `df_to_cstree` takes it.
+
+The header names the variables, and the next row has their numbers of outcomes. Each other row is a
+stage: for each predecessor an outcome's position or `*`, then `-` from the stage's own variable on.
+Columns PROB_0, PROB_1, … may follow. There are no labels.
+"""
+
+import re
+from collections.abc import Iterator
+
+from cstree_alg.errors import InputError, LimitError, listing
+from cstree_alg.files import PathLike
+from cstree_alg.io.csv_text import csv_header, unguarded
+from cstree_alg.io.exchange.parts import assemble, float_vectors, note, split_cstree
+from cstree_alg.io.sheets import Sheet, read_sheet
+from cstree_alg.model.context import Context
+from cstree_alg.model.cstree import CStree
+from cstree_alg.model.variables import Variable, as_variables, label_text, quoted, unknown_name
+from cstree_alg.numeric.distribution import Distribution
+from cstree_alg.numeric.layout import Stage
+
+MAX_CELLS = 1 << 24
+
+_FIRST_PROBABILITY = "PROB_0"
+_INDEX_HEADERS = ("", "Unnamed: 0")
+_GAPS = ("", "NA", "NaN", "nan")
+_WHOLE = re.compile(r"([0-9]{1,9})(?:[.,]0+)?")
+
+
+def write(value: object) -> bytes:
+    """Every stage, single nodes included, as that package needs. The root comes last."""
+    tree, distribution = split_cstree(value)
+    width = 0 if distribution is None else max(tree.cards)
+    if tree.n_stages * (len(tree.cards) + width) > MAX_CELLS:
+        raise LimitError(f"This format lists every stage, which takes over {MAX_CELLS:,} cells.")
+    for name in tree.names:
+        if name != name.strip() or "\0" in name or name in (_FIRST_PROBABILITY, *_INDEX_HEADERS):
+            raise InputError(f"This format cannot hold the name {name!r}; rename the variable.")
+    vectors = {} if distribution is None else float_vectors(distribution)
+    rows = [[*map(str, tree.cards), *[""] * width]]
+    for level in [*range(1, len(tree.cards)), 0]:
+        blank = ["*" if card > 1 else "0" for card in tree.cards[:level]]
+        blank += ["-"] * (len(tree.cards) - level)
+        for number, face in enumerate(tree.stagings[level].stages):
+            row = blank.copy()
+            for position, outcome in face:
+                row[position] = str(outcome)
+            vector = vectors[tree.names[level]][number] if width else []
+            rows.append([*row, *map(repr, vector), *[""] * (width - len(vector))])
+    if labelled := [
+        quoted(v.name)
+        for v in tree.variables
+        if any(label_text(label) != str(i) for i, label in enumerate(v.outcomes))
+    ]:
+        note(f"This format has no labels, so the outcomes of {listing(labelled)} become 0, 1, ….")
+    header = csv_header([*tree.names, *(f"PROB_{i}" for i in range(width))])
+    return (header + "".join(",".join(row) + "\n" for row in rows)).encode()
+
+
+def _rows(sheet: Sheet, first: int) -> Iterator[tuple[str, list[str]]]:
+    """Each row's place, for messages, and its cells from the column `first` on."""
+    for numbers, column in sheet.chunks:
+        columns = map(column, range(first, len(sheet.header)))
+        for number, *cells in zip(numbers, *columns, strict=True):
+            yield f"{sheet.unit.capitalize()} {number}", [cell.strip() for cell in cells]
+
+
+def _whole(cell: str, place: str, name: str, wanted: str) -> int:
+    if not (match := _WHOLE.fullmatch(cell)):
+        raise InputError(f"{place} has {cell!r} under {quoted(name)}; it must be {wanted}.")
+    return int(match[1])
+
+
+def _stage(variables: tuple[Variable, ...], cells: list[str], place: str) -> Stage:
+    level = cells.index("-") if "-" in cells else len(cells)
+    if set(cells[level:]) != {"-"}:
+        raise InputError(f"{place} must end its variables' columns with one or more -.")
+    context = {}
+    for variable, cell in zip(variables, cells[:level], strict=False):
+        if cell != "*":
+            wanted = f"*, - or a number from 0 to {variable.card - 1}"
+            outcome = _whole(cell, place, variable.name, wanted)
+            if outcome >= variable.card:
+                raise InputError(f"{place} has {cell} under {quoted(variable.name)}, not {wanted}.")
+            if variable.card > 1:
+                context[variable.name] = variable.outcomes[outcome]
+    return Stage(variables[level].name, Context(context))
+
+
+def _vector(cells: list[str], place: str) -> list[float]:
+    while cells and cells[-1] in _GAPS:
+        cells.pop()
+    try:
+        return [float(cell.replace(",", ".")) for cell in cells]
+    except ValueError:
+        raise InputError(f"{place} has {listing(map(repr, cells))}; give plain numbers.") from None
+
+
+def _labelled(bare: tuple[Variable, ...], labels: tuple[Variable, ...]) -> tuple[Variable, ...]:
+    by_name = {variable.name: variable for variable in labels}
+    for variable in bare:
+        if variable.name not in by_name:
+            raise unknown_name(variable.name, by_name, "labelled variable")
+        if (card := by_name[variable.name].card) != variable.card:
+            raise InputError(
+                f"{quoted(variable.name)} has {variable.card} outcomes but {card} labels."
+            )
+    return tuple(by_name[variable.name] for variable in bare)
+
+
+def read(path: PathLike, labels: tuple[Variable, ...] | None = None) -> CStree | Distribution:
+    """The tree in a file, with its probabilities if it has any. Outcomes are 0, 1, … by default."""
+    sheet = read_sheet(path)
+    first = int(sheet.header[0] in _INDEX_HEADERS)  # pandas writes its index unless told not to
+    header = list(map(unguarded, sheet.header[first:]))
+    p = header.index(_FIRST_PROBABILITY) if _FIRST_PROBABILITY in header else len(header)
+    if header[p:] != [f"PROB_{i}" for i in range(len(header) - p)]:
+        raise InputError(f"The last columns must be PROB_0, PROB_1, …, not {listing(header[p:])}.")
+    rows = _rows(sheet, first)
+    place, cells = next(rows, ("The line after the header", [""] * p))
+    wanted = "its number of outcomes, as in the tables of the cstrees package"
+    variables = as_variables(
+        [Variable(k, _whole(x, place, k, wanted)) for k, x in zip(header[:p], cells, strict=False)]
+    )
+    variables = variables if labels is None else _labelled(variables, labels)
+    vectors: dict[Stage, list[float]] = {}
+    stages: dict[str, list[Context]] = {}
+    for place, cells in rows:
+        if (stage := _stage(variables, cells[:p], place)) in vectors:
+            raise InputError(f"{place} repeats the stage of {stage}; list it once.")
+        vectors[stage] = _vector(cells[p:], place)
+        stages.setdefault(stage.variable, []).append(stage.context)
+    if not vectors:
+        raise InputError("The table lists no stage.")
+    tree = CStree(variables, stages)
+    if len(vectors) < tree.n_stages:
+        note("Some nodes are in none of the table's stages, so each is a stage of its own.")
+    if not any(vectors.values()):
+        return tree
+    constant = {v.name for v in variables if v.card == 1}
+
+    def vector_of(stage: Stage) -> list[float] | None:
+        vector = [1.0] if stage.variable in constant else vectors.get(stage, [])
+        return vector if any(vector) else None
+
+    return assemble(tree, vector_of)

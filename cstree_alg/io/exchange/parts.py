@@ -1,0 +1,136 @@
+"""What every format needs: taking a model apart, putting one together, and saying what is lost."""
+
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from importlib import import_module
+from math import fsum
+from types import ModuleType
+
+from cstree_alg.errors import CStreeError, InputError, listing
+from cstree_alg.model.cstree import CStree
+from cstree_alg.model.interventional import OBSERVATIONAL, InterventionalCStree
+from cstree_alg.model.measures import Model
+from cstree_alg.model.staged_tree import StagedTree
+from cstree_alg.model.variables import quoted
+from cstree_alg.numeric.distribution import TOLERANCE, Distribution, as_distribution
+from cstree_alg.numeric.layout import Stage, layout_of, path_variables
+
+ROUNDING = 0.011
+"""How far from 1 imported probabilities may sum, as 0.33, 0.33 and 0.33 do."""
+
+
+class ConversionWarning(UserWarning):
+    """A conversion had to drop, change or assume something."""
+
+
+def note(message: str) -> None:
+    """Tell the user what a conversion did not keep."""
+    warnings.warn(message, ConversionWarning, stacklevel=2)
+
+
+def optional(module: str) -> ModuleType:
+    """A library of the `exchange` extra."""
+    try:
+        return import_module(module)
+    except ImportError:
+        library = module.partition(".")[0]
+        raise InputError(
+            f"This format needs {library}; install it with: pip install 'cstree-alg[exchange]'."
+        ) from None
+
+
+@contextmanager
+def parsing(what: str) -> Iterator[None]:
+    """Run another library's parser, which may fail on a bad file with any kind of exception."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    except CStreeError:
+        raise
+    except Exception as error:
+        detail = " ".join(str(error).split())[:120]
+        raise InputError(f"This is not {what} ({type(error).__name__}: {detail}).") from None
+
+
+def _moved(distribution: Distribution, model: Model) -> Distribution:
+    """The same distribution on another description of the same tree."""
+    return Distribution.from_function(model, lambda stage: distribution.probabilities(*stage))
+
+
+def split(value: object) -> tuple[CStree | StagedTree, Distribution | None]:
+    """The observational structure of a model, distribution or fit, and its distribution if any."""
+    distribution = None if isinstance(value, Model) else as_distribution(value)
+    model = value if distribution is None else distribution.model
+    if isinstance(model, InterventionalCStree):
+        targets = listing(map(quoted, model.regimes[1:]))
+        note(
+            f"This format has no targets, so only the observational regime is kept, not {targets}."
+        )
+        return model.tree, distribution and distribution.in_regime(OBSERVATIONAL)
+    assert isinstance(model, CStree | StagedTree)
+    if model.variables:
+        return model, distribution
+    assert isinstance(model, StagedTree)
+    if not model.is_compatibly_labelled():
+        raise InputError("This format holds only staged trees that are compatibly labelled.")
+    named = StagedTree(model.labels, path_variables(model))
+    return named, distribution and _moved(distribution, named)
+
+
+def split_cstree(value: object) -> tuple[CStree, Distribution | None]:
+    """As `split`, for the formats that cannot hold a general staged tree."""
+    model, distribution = split(value)
+    if isinstance(model, CStree):
+        return model, distribution
+    tree = model.to_cstree()
+    return tree, distribution and _moved(distribution, tree)
+
+
+def float_vectors(distribution: Distribution) -> dict[str, list[list[float]]]:
+    """For each variable, the probabilities of its stages, in the order of the stages."""
+    if distribution.is_exact:
+        note("This format has no fractions, so the probabilities are rounded to floats.")
+    if unobserved := distribution.unobserved:
+        stages = listing(unobserved, most=3, separator="; ")
+        note(
+            f"These stages are written as uniform, with no mark that they are unobserved: {stages}."
+        )
+    vectors: dict[str, list[list[float]]] = {}
+    for stage, vector in distribution.items():
+        vectors.setdefault(stage.variable, []).append(list(map(float, vector)))
+    return vectors
+
+
+def assemble(model: Model, vector_of: Callable[[Stage], Sequence[float] | None]) -> Distribution:
+    """The distribution with these probabilities. None stands for an unobserved stage."""
+    layout = layout_of(model)
+    layout.check_complete()
+    items, unobserved, rescaled = [], [], []
+    for stage, places in layout.stages():
+        vector = vector_of(stage)
+        if vector is None:
+            vector = [1 / len(places)] * len(places)
+            unobserved.append(stage)
+        elif all(0 <= p <= 1 for p in vector) and TOLERANCE < abs(fsum(vector) - 1) < ROUNDING:
+            vector = [p / fsum(vector) for p in vector]
+            rescaled.append(stage)
+        items.append((stage, vector))
+    distribution = Distribution.from_items(model, items, unobserved=unobserved)
+    for stages, what in (
+        (unobserved, "have no probabilities, so they are uniform and marked as unobserved"),
+        (rescaled, "had rounded probabilities, which are rescaled to sum to 1"),
+    ):
+        if stages:
+            note(f"These stages {what}: {listing(stages, most=3, separator='; ')}.")
+    return distribution
+
+
+def note_context_specific(tree: CStree) -> None:
+    """Say which variables lose stages when a tree is written as the least DAG that contains it."""
+    levels = zip(tree.names, tree.stagings, strict=True)
+    if names := [k for k, s in levels if any(len(face) < len(s.parents) for face in s.faces)]:
+        note(
+            f"A DAG cannot hold the context-specific stages of {listing(map(quoted, names))}; "
+            "each gets as parents all the variables that its stages fix."
+        )
