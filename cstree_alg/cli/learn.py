@@ -1,0 +1,93 @@
+"""`cstree-alg learn`."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from cyclopts import Parameter
+
+from cstree_alg.cli.fit import MOST_STAGES_SHOWN, fit_report, score_lines
+from cstree_alg.cli.options import Json
+from cstree_alg.cli.output import print_json, progress_bar
+from cstree_alg.cli.table_options import Repeated, TableOptions, split_names
+from cstree_alg.files import check_writable
+from cstree_alg.learning.choices import Method, Score, Targets
+
+if TYPE_CHECKING:
+    from cstree_alg.learning.result import Learned
+
+
+def _report(result: Learned) -> dict[str, Any]:
+    from cstree_alg.io.model_file import to_document
+
+    names = ("method", "optimal", "explanation", "bound")
+    ties = {"ties": list(map(to_document, result.ties))} if result.ties else {}
+    return {name: getattr(result, name) for name in names} | fit_report(result) | ties
+
+
+def learn(
+    table: Path,
+    /,
+    *,
+    output: Annotated[Path | None, Parameter(name=["--output", "-o"])] = None,
+    method: Method = "auto",
+    max_context: int | None = None,
+    order: Repeated = (),
+    time_limit: float | None = None,
+    score: Score = "bic",
+    targets: Targets = "any",
+    prior: float = 0,
+    seed: int = 0,
+    json: Json = False,
+    options: TableOptions = TableOptions(),  # noqa: B008
+) -> None:
+    """Learn a CStree from a table, and with --regime its targets.
+
+    Args:
+        table: A CSV, TSV or xlsx file, or `coronary` for the table that ships with the package.
+        output: Save the model with its probabilities.
+        method: auto is exact where that is quick, and else local. The others are the paper's.
+        max_context: The most variables that a stage's context may fix.
+        order: Keep some or all variables in this order: A,B,C. Repeat it for a partial order.
+        time_limit: Stop after so many seconds of search; 10 by default for the method local.
+        score: What to maximise.
+        targets: The targets that the method two-step may choose.
+        prior: Smooth the estimates with so many imaginary rows. It has no part in the search.
+        seed: The seed of the method local.
+    """
+    from cstree_alg.io.model_file import save
+    from cstree_alg.learning import learners
+
+    if output is not None:
+        check_writable(output)
+    data, chains = options.read(table), [split_names([chain]) for chain in order]
+    for name in (name for chain in chains for name in chain):
+        data.position(name)
+    with progress_bar("Learning") as progress:
+        result = learners.learn(
+            data,
+            method=method,
+            max_context=max_context,
+            before=[pair for chain in chains for pair in pairwise(chain)],
+            time_limit=time_limit,
+            score=score,
+            targets=targets,
+            prior=prior,
+            rng=seed,
+            progress=progress,
+        )
+    if output is not None:
+        save(result, output)
+    if json:
+        print_json(_report(result))
+        return
+    print(f"Method: {result.method}. {result.explanation}\n\n{score_lines(result)}\n")
+    if (n_stages := len(result.layout.sizes)) <= MOST_STAGES_SHOWN:
+        print(result.distribution)
+    else:
+        saved = f"; see them in {output}" if output else "; save them with -o FILE"
+        print(f"Order: {', '.join(result.layout.names)}\nThe model has {n_stages:,} stages{saved}.")
+    if len(result.ties) > 1:
+        print(f"\n{len(result.ties):,} models share this score; --json lists them.")

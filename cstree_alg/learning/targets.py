@@ -1,0 +1,76 @@
+"""Unknown targets: the best ones for a given tree, and the paper's two-step search (Section 6.2)."""
+
+from collections.abc import Callable, Iterable
+from time import monotonic
+
+import numpy as np
+
+from cstree_alg.learning.choices import Targets
+from cstree_alg.learning.scoring import Scorer, regime_subsets, targeted_scores
+from cstree_alg.model.cstree import CStree
+from cstree_alg.model.interventional import InterventionalCStree
+from cstree_alg.model.staging import Face
+from cstree_alg.numeric.levels import Level
+from cstree_alg.numeric.table import Table
+
+MAX_TIES = 1000
+
+
+def _blocks(tree: CStree, targets: Targets) -> list[list[list[int]]]:
+    """For each level, the sets of stages that can only be targeted together."""
+    if targets == "any":
+        return [[[i] for i in range(staging.n_stages)] for staging in tree.stagings]
+    from cstree_alg.interventions.complete import complete_blocks
+
+    blocks: list[list[list[int]]] = [[] for _ in tree.stagings]
+    numbers = [{face: i for i, face in enumerate(staging.stages)} for staging in tree.stagings]
+    for block in complete_blocks(tree):
+        level = min(block)[0]
+        blocks[level].append([numbers[level][face] for _, face in block])
+    return blocks
+
+
+def best_targets(
+    tree: CStree, table: Table, scorer: Scorer, targets: Targets = "any"
+) -> tuple[float, InterventionalCStree]:
+    """The best target of each regime, with the model's score. Ties go to fewer regimes."""
+    rows = scorer.columns[[table.position(name) for name in tree.names]].T
+    subsets, total = regime_subsets(scorer.n_regimes), 0.0
+    chosen: dict[str, list[tuple[int, Face]]] = {label: [] for label in table.regimes[1:]}
+    for k, (staging, blocks) in enumerate(zip(tree.stagings, _blocks(tree, targets), strict=True)):
+        stages = Level.of_faces(tree.cards, staging.stages).locate(rows)
+        shape = (scorer.n_regimes, tree.cards[k], staging.n_stages)
+        cells = np.ravel_multi_index((scorer.regimes, rows[:, k], stages), shape)
+        counts = np.bincount(cells, scorer.weights, np.prod(shape)).reshape(shape)
+        scores = targeted_scores(counts, scorer.penalty)
+        total += scores[0].sum()
+        for block in blocks:
+            gains = (scores[:, block] - scores[0, block]).sum(axis=1)
+            best = (gains >= gains.max() - scorer.tolerance / 1024).argmax()
+            total += gains[best]
+            for regime in np.flatnonzero(subsets[best]):
+                chosen[table.regimes[regime]] += [(k, staging.stages[i]) for i in block]
+    return float(total), InterventionalCStree.from_faces(tree, chosen)
+
+
+def best_in_class(
+    trees: Iterable[CStree],
+    allowed: Callable[[CStree], bool],
+    table: Table,
+    scorer: Scorer,
+    targets: Targets,
+    deadline: float,
+) -> tuple[list[InterventionalCStree], bool]:
+    """The allowed models that tie for the best score, and whether every tree was tried in time."""
+    best, ties = -np.inf, []
+    for tree in trees:
+        if ties and monotonic() > deadline:
+            return ties, False
+        if not allowed(tree):
+            continue
+        score, model = best_targets(tree, table, scorer, targets)
+        if score > best + scorer.tolerance:
+            best, ties = score, [model]
+        elif score >= best - scorer.tolerance and len(ties) < MAX_TIES:
+            ties.append(model)
+    return ties, True
