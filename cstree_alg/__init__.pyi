@@ -68,8 +68,13 @@ from .io.model_file import model_schema as model_schema
 from .io.model_file import save as save
 from .io.tables import read_table as read_table
 from .io.tables import write_table as write_table
+from .learning.bootstrap import bootstrap as bootstrap
+from .learning.generators import random_cstree as random_cstree
+from .learning.generators import random_staged_tree as random_staged_tree
 from .learning.learners import learn as learn
 from .learning.result import Learned as Learned
+from .learning.simulations import figure_9 as figure_9
+from .learning.simulations import figure_10 as figure_10
 from .model.context import Context as Context
 from .model.cstree import CStree as CStree
 from .model.dags import from_dag as from_dag

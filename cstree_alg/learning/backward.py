@@ -1,4 +1,4 @@
-"""Backward hill climbing (Section 5): start from single nodes, and merge stages while that helps."""
+"""Backward hill climbing (Section 5): from single nodes, merge stages while that helps."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""Unknown targets: the best ones for a given tree, and the paper's two-step search (Section 6.2)."""
+"""Unknown targets: the best ones for a tree, and the paper's two-step search (Section 6.2)."""
 
 from collections.abc import Callable, Iterable
 from time import monotonic
@@ -34,13 +34,13 @@ def best_targets(
     tree: CStree, table: Table, scorer: Scorer, targets: Targets = "any"
 ) -> tuple[float, InterventionalCStree]:
     """The best target of each regime, with the model's score. Ties go to fewer regimes."""
-    rows = scorer.columns[[table.position(name) for name in tree.names]].T
+    columns = scorer.columns[[table.position(name) for name in tree.names]]
     subsets, total = regime_subsets(scorer.n_regimes), 0.0
     chosen: dict[str, list[tuple[int, Face]]] = {label: [] for label in table.regimes[1:]}
     for k, (staging, blocks) in enumerate(zip(tree.stagings, _blocks(tree, targets), strict=True)):
-        stages = Level.of_faces(tree.cards, staging.stages).locate(rows)
+        stages = Level.of_faces(tree.cards, staging.stages).locate(columns, scorer.weights.shape)
         shape = (scorer.n_regimes, tree.cards[k], staging.n_stages)
-        cells = np.ravel_multi_index((scorer.regimes, rows[:, k], stages), shape)
+        cells = np.ravel_multi_index((scorer.regimes, columns[k], stages), shape)
         counts = np.bincount(cells, scorer.weights, np.prod(shape)).reshape(shape)
         scores = targeted_scores(counts, scorer.penalty)
         total += scores[0].sum()
