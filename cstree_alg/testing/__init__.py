@@ -1,6 +1,21 @@
 """Hypothesis strategies and assertions for testing code that works with CStrees."""
 
+from cstree_alg.testing.assertions import (
+    assert_enumerates,
+    assert_equivalent,
+    assert_holds,
+    assert_in_model,
+    assert_not_holds,
+    assert_submodel,
+)
 from cstree_alg.testing.levels import stagings
+from cstree_alg.testing.models import (
+    equivalent_pairs,
+    exact_distributions,
+    interventional_cstrees,
+    tables,
+    targets,
+)
 from cstree_alg.testing.trees import (
     cstrees,
     general_staged_trees,
@@ -9,4 +24,22 @@ from cstree_alg.testing.trees import (
     variables,
 )
 
-__all__ = ["cstrees", "general_staged_trees", "staged_trees", "stagings", "statements", "variables"]
+__all__ = [
+    "assert_enumerates",
+    "assert_equivalent",
+    "assert_holds",
+    "assert_in_model",
+    "assert_not_holds",
+    "assert_submodel",
+    "cstrees",
+    "equivalent_pairs",
+    "exact_distributions",
+    "general_staged_trees",
+    "interventional_cstrees",
+    "staged_trees",
+    "stagings",
+    "statements",
+    "tables",
+    "targets",
+    "variables",
+]

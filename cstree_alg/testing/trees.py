@@ -1,7 +1,6 @@
 """Strategies for variables, CStrees, staged trees and statements."""
 
 from math import prod
-from typing import TypeVar
 
 from hypothesis import strategies as st
 
@@ -14,7 +13,6 @@ from cstree_alg.model.statements import Statement
 from cstree_alg.model.variables import Outcome, Variable, label_text
 from cstree_alg.testing.levels import stagings
 
-Value = TypeVar("Value")
 Variables = tuple[Variable, ...]
 Spaces = SpaceLike | st.SearchStrategy[Variables]
 
@@ -23,11 +21,6 @@ _ODDS = {1: 1, 2: 1, 3: 3}
 _AWKWARD = ("yes", "a_b", "P. Work", "<140", "50%", '"x"', "=1+1", "a,b", "None", "NA", "01", "é")
 _TEXTS = st.sampled_from(_AWKWARD) | st.text(st.characters(categories=["L", "N"]), min_size=1)
 _LABELS: st.SearchStrategy[Outcome] = st.integers(2, 99) | st.booleans() | _TEXTS
-
-
-def as_strategy(given: Value | st.SearchStrategy[Value]) -> st.SearchStrategy[Value]:
-    """Wherever a strategy is taken, one fixed value will do."""
-    return given if isinstance(given, st.SearchStrategy) else st.just(given)
 
 
 @st.composite
