@@ -28,8 +28,13 @@ def _method(sides: Cards, bound: int, *, polynomial: bool) -> Callable[[Any, Pro
         return lambda weight, _: count_shallow(sides, bound, weight)
     if bound == depth_three.BOUND and sides[0] == 2:
         return lambda weight, _: depth_three.count_depth_three(len(sides), weight)
-    cut = find_cut(sides, polynomial=polynomial)
-    return partial(count_by_slabs, cut, sides[0], bound) if cut else None
+    if cut := find_cut(sides, polynomial=polynomial):
+        return partial(count_by_slabs, cut, sides[0], bound)
+    if sides[0] == 2 and (large := find_cut(sides, polynomial=False)):
+        from cstree_alg.enumeration.residues import polynomial_by_residues
+
+        return lambda _, progress: polynomial_by_residues(large, bound, progress)
+    return None
 
 
 def is_countable(cards: Cards) -> bool:
@@ -128,7 +133,7 @@ def _table(polynomial: Any) -> dict[int, int]:
 def tabulate_stagings(
     cards: int | Iterable[int], *, max_context: int | None = None, progress: Progress = no_progress
 ) -> dict[int, int]:
-    """`count_stagings` by number of stages. Five binary predecessors take a fraction of a second.
+    """`count_stagings` by number of stages. Five binary predecessors are instant; six take minutes.
 
     >>> tabulate_stagings(2)
     {1: 1, 2: 2, 3: 4, 4: 1}

@@ -97,7 +97,7 @@ class Representatives:
                     yield self._first_renamings(tree, orders), len(orders)
 
     def _later_orders(self, cards: Cards) -> dict[tuple[int, ...], tuple[Variable, ...]]:
-        """The orders with these cards but the listed one, by their variables' places in the list."""
+        """The orders with these cards, but for the listed one, keyed by places in the list."""
         listed = self.space.variables
         return {
             places: tuple(listed[i] for i in places)

@@ -112,7 +112,9 @@ class _HeadOrbits:
         return rows[self.orbit[head]].take(_subset_images(self._tail_sources[self._element[head]]))
 
 
-def _rows(cut: Cut, orbits: _HeadOrbits, bound: int, weight: Any) -> Iterator[list[np.ndarray]]:
+def _rows(
+    cut: Cut, orbits: _HeadOrbits, bound: int, weight: Any, modulus: int
+) -> Iterator[list[np.ndarray]]:
     """The growing table of t, with faces that fix at most `bound` sides and count `weight` each."""
     masks = [face_nodes(cut.sides, face) for face in box_faces(cut.sides, bound)]
     tails: dict[int, list[int]] = {}
@@ -131,10 +133,14 @@ def _rows(cut: Cut, orbits: _HeadOrbits, bound: int, weight: Any) -> Iterator[li
         sources, targets = without_and_with(tail) if tail else (slice(None), slice(None))
         row[targets] += source[sources] * factor
 
+    def reduced(row: np.ndarray) -> np.ndarray:
+        return row - row // modulus * modulus if modulus else row  # numpy's % is far slower
+
     rows = [np.zeros(1 << cut.tail, factor.dtype)]
     rows[0][0] = 1
     for tail in tails.pop(0, []):
         add(rows[0], rows[0], tail)
+        rows[0] = reduced(rows[0])
     yield rows
     for head in orbits.heads[1:]:
         fitting = [part for part in tails if not part & ~head]
@@ -144,7 +150,7 @@ def _rows(cut: Cut, orbits: _HeadOrbits, bound: int, weight: Any) -> Iterator[li
             source = orbits.row(rows, head ^ part)
             for tail in tails[part]:
                 add(row, source, tail)
-        rows.append(row)
+        rows.append(reduced(row))
         yield rows
 
 
@@ -166,14 +172,20 @@ def _power_sum(first: np.ndarray, second: np.ndarray, power: int) -> Any:
     return sum(n * value**power for n, value in zip(totals.tolist(), values.tolist(), strict=True))
 
 
-def count_by_slabs(cut: Cut, copies: int, bound: int, weight: Any, progress: Progress) -> Any:
-    """The sum of `weight` to the number of faces, over the tilings of `copies` slabs."""
+def count_by_slabs(
+    cut: Cut, copies: int, bound: int, weight: Any, progress: Progress, *, modulus: int = 0
+) -> Any:
+    """The sum of `weight` to the number of faces, over the tilings of `copies` slabs.
+
+    The weight is 1 or a polynomial. With a `modulus` it is any small number, and the result is
+    only congruent to the sum.
+    """
     orbits = _HeadOrbits(cut)
     n = len(orbits.heads)
     bounds = sorted({min(bound, len(cut.sides)), bound - 1})
     total_work, tables = n * (len(bounds) + 1), []
     for number, most in enumerate(bounds):
-        for rows in _rows(cut, orbits, most, weight):
+        for rows in _rows(cut, orbits, most, weight, modulus):
             progress(number * n + len(rows), total_work)
         tables.append(rows)
     total = 0

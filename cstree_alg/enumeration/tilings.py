@@ -56,7 +56,8 @@ class Tilings:
         self._numbers = {face: number for number, face in enumerate(self.faces)}
         kind, cost = (np.uint64, 1) if self.n_nodes <= 64 else (object, 16)
         uncovered = np.array([(1 << self.n_nodes) - 1], kind)
-        edges, work = [], 0
+        edges: list[tuple[np.ndarray, np.ndarray, np.ndarray]] = []
+        work = 0
         for node, numbers in enumerate(starting):
             masks = np.array([nodes[number] for number in numbers] + [0], kind)
             if work + cost * len(uncovered) * len(masks) // 4 > MAX_EDGES:
