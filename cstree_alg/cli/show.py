@@ -23,12 +23,17 @@ def show(
     """
     from cstree_alg.independence.graphs import edges_by_context
     from cstree_alg.independence.inputs import as_structure
+    from cstree_alg.interventions.graphs import i_edges_by_context
     from cstree_alg.io.model_file import load_structure
+    from cstree_alg.model.interventional import InterventionalCStree
     from cstree_alg.model.variables import quoted
 
     structure = as_structure(load_structure(model))
-    with progress_bar("Context graphs") as progress:
-        graphs = edges_by_context(structure, contexts=contexts, progress=progress)
+    if isinstance(structure, InterventionalCStree):
+        graphs = i_edges_by_context(structure, contexts=contexts)
+    else:
+        with progress_bar("Context graphs") as progress:
+            graphs = edges_by_context(structure, contexts=contexts, progress=progress)
     if json:
         listed = [{"context": dict(context), "edges": edges} for context, edges in graphs.items()]
         print_json({"dimension": structure.dimension, "family": contexts, "contexts": listed})

@@ -23,15 +23,16 @@ def find_violation(a: CStree, b: CStree, *, steps: int = MAX_STEPS) -> Violation
     The levels of `b` that leave the fewest of a's variables to sum out are tried first.
     """
     dependence, places = Dependence(a, steps), list(map(a.position, b.names))
-    diagrams = dependence.diagrams
+    diagrams, regions = dependence.diagrams, dependence.regions
     levels = [k for k, staging in enumerate(b.stagings) if staging.faces and b.cards[k] > 1]
     for level in sorted(levels, key=lambda k: max(places[: k + 1]) - k):
         staging, earlier = b.stagings[level], [i for i in places[:level] if a.cards[i] > 1]
         unfixed = unfixed_sets(diagrams, staging, places)
         found = dependence.interactions(1 << places[level], mask_of(earlier), 0, ())
-        for pair, interacting in sorted(found.items()):
-            if where := diagrams.both(interacting, unfixed.get(pair[1], 1)):
-                atom = failing_atom(pair, where, earlier, ())
+        for pair, interacting in found:
+            free_nodes = unfixed.get(pair[1], 1)
+            if free_nodes and (where := regions.meeting(interacting, regions.of(free_nodes))):
+                atom = failing_atom(pair, regions.outcomes(where), earlier)
                 context = b.context(staging.stage_of([dict(atom[2]).get(i, 0) for i in places]))
                 free = [name for name in b.names[:level] if name not in context]
                 return Violation(Statement([b.names[level]], free, context=context), atom)

@@ -52,15 +52,6 @@ def support(f: Diagram) -> int:
     return f.support if isinstance(f, Node) else 0
 
 
-def some_face(f: Diagram) -> dict[int, int]:
-    """A context throughout which a diagram other than 0 is not 0."""
-    face = {}
-    while isinstance(f, Node):
-        value = next(x for x, child in enumerate(f.children) if child)
-        face[f.variable], f = value, f.children[value]
-    return face
-
-
 class Diagrams:
     """The operations on diagrams over variables with `cards` outcomes, each done only once."""
 

@@ -8,16 +8,18 @@ level is reached. Of the running product g, as a polynomial in the parameters, t
 
 Each level has parameters of its own, so nothing cancels, and both sets follow from the previous
 ones and the stages alone (docs/independence.md has the proof). At the end, `i ⊥ l | x` holds on the
-whole model exactly when x is outside interacts(i, l). The sets are decision diagrams, so the cost
-follows the context-specific structure and not the number of outcomes.
+whole model exactly when x is outside interacts(i, l). The cost follows the context-specific
+structure, and not the number of outcomes.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import combinations
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from typing import NamedTuple
 
 from cstree_alg.independence.diagrams import MAX_STEPS, Diagram, Diagrams, mask_of, renumbered
+from cstree_alg.independence.witnesses import EVERYWHERE, Region, Regions
 from cstree_alg.model.cstree import CStree
-from cstree_alg.model.staging import Face, Staging
+from cstree_alg.model.staging import Face, Staging, set_bits
 
 Pair = tuple[int, int]
 
@@ -38,6 +40,7 @@ class Dependence:
     def __init__(self, tree: CStree, steps: int = MAX_STEPS) -> None:
         self.tree = tree
         self.diagrams = Diagrams(tree.cards, steps)
+        self.regions = Regions(self.diagrams)
         self.parents = [mask_of(staging.parents) for staging in tree.stagings]
         self._unfixed: dict[int, dict[int, Diagram]] = {}
         self._fixed: dict[int, dict[int, Diagram]] = {}
@@ -64,114 +67,129 @@ class Dependence:
             if i not in values and (g := restrict(f, values, observed))
         }
 
-    def interactions(self, a: int, b: int, given: int, face: Face) -> dict[Pair, Diagram]:
+    def interactions(
+        self, a: int, b: int, given: int, face: Face, *, levels: Container[int] | None = None
+    ) -> Iterator[tuple[Pair, Region]]:
         """Where `A ⊥ B | S, x_C` fails, for masks A, B and S.
 
         For each pair (i in A, j in B) that interacts at all, the outcomes of the statement's other
         variables at which it does. By the intersection axiom, the statement holds iff none does.
+        With `levels`, the answer is for the submodel in which every other level is one stage.
         """
-        product = _Product(self, a | b | given, face, a, b)
+        product = _Product(self, a | b | given, face, levels)
         for level in reversed(range(len(self.parents))):
-            product.take(level)
-        found = product.watched.items()
-        return {pair: self.diagrams.exists(f, product.hidden) for pair, f in found}
+            if product.hidden >> level & 1:
+                product.sum_out(level)
+            elif (self.parents[level] | 1 << level) & (product.hidden | a):
+                product.multiply(level)
+        for i in set_bits(a):
+            yield from (((i, j), region) for j, region in product.interacting(i, b).items())
 
-    def context_parents(self, face: Face) -> dict[int, list[int]]:
+    def context_parents(self, face: Face) -> dict[int, Iterable[int]]:
         """For each variable outside a context, its parents in the context's graph."""
-        product = _Product(self, 0, face, 0, 0)
-        parents = {}
+        product = _Product(self, 0, face)
+        parents: dict[int, Iterable[int]] = {}
         for level in reversed(range(len(self.parents))):
-            neighbours = product.take(level, report=True)
-            if level not in product.values:
-                parents[level] = sorted(neighbours)
+            if level in product.values:
+                product.multiply(level)
+            else:
+                parents[level] = product.sum_out(level) or product.fixed(level)
         return parents
 
 
+class _Step(NamedTuple):
+    """What one level brought into the product."""
+
+    fixed: dict[int, Diagram]
+    """Where the level's stage fixes each variable."""
+    shown: Region
+    """Where the level's parameters show: everywhere, or for a sum, where the rest varied in it."""
+    linked: dict[int, Region]
+    """Where a summed-out variable interacted with each other one."""
+    variables: int
+
+
 class _Product:
-    """The running product. Variables are observed, kept or hidden.
+    """The running product, as the steps that made it. Variables are observed, kept or hidden."""
 
-    A pair is filed under the hidden member that is summed out first. Pairs of kept variables affect
-    nothing else, so only those between `a` and `b` are followed. A summed-out variable is
-    quantified away only when a set is next read.
-    """
-
-    def __init__(self, dependence: Dependence, kept: int, face: Face, a: int, b: int) -> None:
-        self.dependence, self.diagrams = dependence, dependence.diagrams
+    def __init__(
+        self, dependence: Dependence, kept: int, face: Face, levels: Container[int] | None = None
+    ) -> None:
+        self.dependence, self.levels = dependence, levels
+        self.diagrams, self.regions = dependence.diagrams, dependence.regions
         self.values = dict(face)
         self.observed = mask_of(self.values)
         self.hidden = ~(kept | self.observed)
-        self.a, self.b = a, b
-        self.gone = 0
-        self.varies: dict[int, Diagram] = {}
-        self.interacts: dict[int, dict[int, Diagram]] = {}
-        self.watched: dict[Pair, Diagram] = {}
+        self.gone = self.gone_fields = 0
+        self.steps: dict[int, list[_Step]] = {}
+        """For each variable, the steps that involve it, in the order taken."""
 
-    def take(self, level: int, *, report: bool = False) -> Iterable[int]:
-        """Multiply one level in. With `report`, return what interacts with a hidden variable."""
-        bit = 1 << level
-        if not self.hidden & bit:
-            if (self.dependence.parents[level] | bit) & (self.hidden | self.a):
-                self._multiply(level)
-            return ()
-        if level not in self.varies and not report:
-            return ()
-        fixed = self.dependence.fixed(level, self.values, self.observed)
-        if level not in self.varies:
-            return fixed
-        exists = self.diagrams.exists
-        linked = {i: exists(f, self.gone) for i, f in self.interacts.pop(level, {}).items()}
-        varies = exists(self.varies.pop(level), self.gone)
-        self.gone |= bit
-        self._spread(fixed, varies)
-        self._mix(fixed, linked)
-        return fixed.keys() | linked.keys()
+    def fixed(self, level: int) -> dict[int, Diagram]:
+        if self.levels is not None and level not in self.levels:
+            return {}
+        return self.dependence.fixed(level, self.values, self.observed)
 
-    def _multiply(self, level: int) -> None:
-        fixed = self.dependence.fixed(level, self.values, self.observed)
-        self._spread(fixed, 1)
-        if level not in self.values:
-            for i, f in fixed.items():
-                self._link(i, level, f)
+    def _record(
+        self, fixed: dict[int, Diagram], shown: Region, linked: dict[int, Region]
+    ) -> set[int]:
+        variables = fixed.keys() | linked.keys()
+        step = _Step(fixed, shown, linked, mask_of(variables))
+        for i in variables:
+            self.steps.setdefault(i, []).append(step)
+        return variables
 
-    def _spread(self, fixed: dict[int, Diagram], where: Diagram) -> None:
-        """Wherever a stage's parameters show in the product, all that it fixes interacts."""
-        both, exists = self.diagrams.both, self.diagrams.exists
-        shown = {i: g for i, f in fixed.items() if (g := both(f, where))}
-        for i, f in shown.items():
-            if self.hidden >> i & 1:
-                self._grow(self.varies, i, exists(f, 1 << i))
-        active = self.hidden | self.a
-        for i, j in combinations(shown, 2):
-            if (pair := 1 << i | 1 << j) & active:
-                self._link(i, j, exists(both(shown[i], shown[j]), pair))
+    def multiply(self, level: int) -> None:
+        """Take in the factor of an observed or kept variable."""
+        own = {} if level in self.values else {level: 1}
+        self._record(self.fixed(level) | own, EVERYWHERE, {})
 
-    def _mix(self, fixed: dict[int, Diagram], linked: dict[int, Diagram]) -> None:
-        """A sum over a variable joins what interacts with it, to each other and to its parents."""
-        both, exists = self.diagrams.both, self.diagrams.exists
-        for j, g in linked.items():
-            free = self.diagrams.complement(fixed.get(j, 0))
-            for i, f in fixed.items():
-                if i != j:
-                    only_i = exists(both(f, free), 1 << i | 1 << j)
-                    self._link(i, j, both(only_i, exists(g, 1 << i)))
-        for (i, f), (j, g) in combinations(linked.items(), 2):
-            self._link(i, j, both(exists(f, 1 << j), exists(g, 1 << i)))
+    def sum_out(self, level: int) -> set[int]:
+        """Take in a hidden variable's factor, sum over it, and return what it interacted with.
 
-    def _link(self, i: int, j: int, where: Diagram) -> None:
-        if not where:
-            return
-        if i < j:
-            i, j = j, i
-        if self.hidden >> i & 1:
-            self._grow(self.interacts.setdefault(i, {}), j, where)
-        elif self.hidden >> j & 1:
-            self._grow(self.interacts.setdefault(j, {}), i, where)
-        elif self.a >> i & self.b >> j & 1:
-            self._grow(self.watched, (i, j), where)
-        elif self.a >> j & self.b >> i & 1:
-            self._grow(self.watched, (j, i), where)
+        If the product did not vary in it, nothing changes and nothing is returned.
+        """
+        if level not in self.steps:
+            return set()
+        self.gone |= 1 << level
+        self.gone_fields |= self.regions.fields[level]
+        terms = partial(self._varying_terms, self.steps[level], level)
+        varies = self.regions.union(terms, self.gone, self.gone_fields)
+        if varies is None:
+            return set()
+        return self._record(self.fixed(level), varies, self.interacting(level, ~self.gone))
 
-    def _grow(self, sets: dict, key: int | Pair, more: Diagram) -> None:
-        if more:
-            known = self.diagrams.exists(sets.get(key, 0), self.gone)
-            sets[key] = self.diagrams.either(known, more)
+    def interacting(self, i: int, among: int) -> dict[int, Region]:
+        """Where i interacts with each of the variables `among`, if anywhere."""
+        steps, near, found = self.steps.get(i, [])[::-1], 0, {}
+        for step in steps:
+            near |= step.variables
+        freed, fields = self.gone | 1 << i, self.gone_fields | self.regions.fields[i]
+        for j in set_bits(near & among):
+            terms = partial(self._interacting_terms, steps, i, j)
+            if region := self.regions.union(terms, freed | 1 << j, fields | self.regions.fields[j]):
+                found[j] = region
+        return found
+
+    def _varying_terms(self, steps: list[_Step], i: int) -> Iterator[tuple[Region, Region]]:
+        return ((self.regions.of(step.fixed[i]), step.shown) for step in steps if i in step.fixed)
+
+    def _interacting_terms(
+        self, steps: list[_Step], i: int, j: int
+    ) -> Iterator[tuple[Region, Region]]:
+        """A step joins two variables that its stage fixes or that interacted with its variable."""
+        diagrams, region = self.diagrams, self.regions.of
+        for fixed, shown, linked, variables in steps:
+            if not variables >> j & 1:
+                continue
+            if i in linked and j in linked:
+                yield linked[i], linked[j]
+            if i in fixed and j in fixed and (f := diagrams.both(fixed[i], fixed[j])):
+                yield region(f), shown
+            for one, other in (i, j), (j, i):
+                if one in fixed and other in linked:
+                    f = fixed[one]
+                    if other in fixed:
+                        f = diagrams.both(f, diagrams.complement(fixed[other]))
+                        f = diagrams.exists(f, 1 << one | 1 << other)
+                    if f:
+                        yield region(f), linked[other]

@@ -47,7 +47,7 @@ def _aligned(a: Model, b: Model, *, same_targets: bool) -> tuple[_Structure, _St
 
 
 def _tree_pairs(a: _Structure, b: _Structure) -> Iterator[tuple[CStree, CStree]]:
-    """The trees, then each target's regime trees. Regimes are tied only to the observational one."""
+    """The trees, then each target's regime trees. No two targets constrain each other."""
     yield as_cstree(a), as_cstree(b)
     if isinstance(a, InterventionalCStree) and isinstance(b, InterventionalCStree):
         yield from ((a.regime_tree(name), b.regime_tree(name)) for name in _targets(a))
@@ -66,8 +66,10 @@ def _derivations(a: _Structure, b: _Structure, conclusion: str) -> Evidence | No
         return None
     derivations = []
     for first, second in _tree_pairs(a, b):
-        derived = closure(first)
-        derivations += [derived.derivation(s).to_document() for s in stage_statements(second)]
+        derived, statements = closure(first), stage_statements(second)
+        if not all(statement in derived for statement in statements):
+            return None  # the axioms are not known to be complete
+        derivations += [derived.derivation(statement).to_document() for statement in statements]
     text = "Each stage statement of the second model follows from the first's by the axioms"
     return Evidence("derivation", f"{text}{conclusion}.", {"derivations": derivations})
 

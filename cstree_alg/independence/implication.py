@@ -46,9 +46,10 @@ def holds(model: Model, statement: Statement | Invariance | str) -> Answer:
         raise InputError(f"{statement} is an invariance, but this model has no targets.")
     asked = parse_statement(statement, tree.variables)
     a, b, given, face = Relation.read(asked, tree.variables).without_constants(tree.cards)
-    found = Dependence(tree).interactions(mask_of(a), mask_of(b), mask_of(given), tuple(face))
-    if not found:
+    dependence = Dependence(tree)
+    found = next(dependence.interactions(mask_of(a), mask_of(b), mask_of(given), tuple(face)), None)
+    if found is None:
         return Answer(True, lambda: proof(tree, asked))
-    pair = min(found)
-    atom = failing_atom(pair, found[pair], a | b | given, face)
+    pair, where = found
+    atom = failing_atom(pair, dependence.regions.outcomes(where) | dict(face), a | b | given)
     return Answer(False, lambda: refutation(tree, asked, atom))

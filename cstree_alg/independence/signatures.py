@@ -1,9 +1,9 @@
 """Signatures: a signed count of contexts that is the same for two trees iff their models are.
 
-Each stage x_C of each variable k counts −1 at x_C, and +1 at (x_C, x_k) for every outcome x_k. These
-are the exponents of the margins in the closed-form MLE. One model has one MLE, and margins are
-distinct linear forms, so by unique factorisation it has one signature; and the MLE's image is the
-model. A target's signature is the same count over its stages alone.
+Each stage x_C of each variable k counts −1 at x_C, and +1 at (x_C, x_k) for every outcome x_k.
+These are the exponents of the margins in the closed-form MLE. One model has one MLE, and margins
+are distinct linear forms, so by unique factorisation it has one signature; and the MLE's image is
+the model. A target's signature is the same count over its stages alone.
 """
 
 from collections.abc import Iterable, Sequence

@@ -1,0 +1,125 @@
+"""The orders in which a model is a CStree, and its tree in each of them.
+
+The last variable of a tree can be read off its signature: the contexts that fix it are its stages,
+each with every outcome and the count +1. Taking that level away leaves the signature of the other
+variables' tree. So a class is a set of paths through the subsets of the variables, and it has at
+most one tree in each order.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from cstree_alg.independence.atoms import extensions
+from cstree_alg.independence.diagrams import Diagram, Diagrams, Node, renumbered, support
+from cstree_alg.independence.inputs import as_cstree
+from cstree_alg.independence.signatures import Signature, add_term, signatures
+from cstree_alg.model.cstree import CStree
+from cstree_alg.model.interventional import InterventionalCStree
+from cstree_alg.model.staging import Face, Staging, set_bits
+
+
+def _is_set(f: Diagram) -> bool:
+    return all(map(_is_set, set(f.children))) if isinstance(f, Node) else f in (0, 1)
+
+
+class Orders:
+    """Which variables can come last among which, and with what stages. Sets are bit masks."""
+
+    def __init__(self, model: CStree | InterventionalCStree) -> None:
+        self.model, self.tree = model, as_cstree(model)
+        p = len(self.tree.cards)
+        self.everything = (1 << p) - 1
+        self.diagrams = Diagrams(self.tree.cards)
+        whole = signatures(self.diagrams, model, range(p))
+        self.near = [1 << k for k in range(p)]
+        """For each variable, those that share a context with it. No other affects its stages."""
+        terms: list[list[Signature]] = [[{} for _ in whole] for _ in range(p)]
+        for number, signature in enumerate(whole):
+            for variables, counts in signature.items():
+                for k in set_bits(variables):
+                    self.near[k] |= variables
+                    terms[k][number][variables] = counts
+        self._terms = {(k, self.near[k]): terms[k] for k in range(p)}
+        self._fits: dict[tuple[int, int], bool] = {}
+
+    def terms(self, k: int, among: int) -> list[Signature]:
+        """The terms that fix k, once all variables outside `among` have been taken from the end.
+
+        Taking a last level away amounts to putting its first outcome into each term.
+        """
+        among &= self.near[k]
+        taken = []
+        while (k, among) not in self._terms:
+            taken.append(next(set_bits(self.near[k] & ~among)))
+            among |= 1 << taken[-1]
+        for m in reversed(taken):
+            smaller: list[Signature] = []
+            for signature in self._terms[k, among]:
+                smaller.append({})
+                for variables, counts in signature.items():
+                    rest = self.diagrams.restrict(counts, {m: 0}, 1 << m)
+                    add_term(self.diagrams, smaller[-1], variables & ~(1 << m), rest)
+            among ^= 1 << m
+            self._terms[k, among] = smaller
+        return self._terms[k, among]
+
+    def fits(self, k: int, among: int) -> bool:
+        """Whether k's terms are a last level's: its stages, and for a target some of them."""
+        key = (k, among & self.near[k])
+        if key not in self._fits:
+            terms, both = self.terms(k, among), self.diagrams.both
+            self._fits[key] = all(
+                not support(f) >> k & 1 and _is_set(f) and both(f, terms[0].get(variables, 0)) == f
+                for signature in terms
+                for variables, f in signature.items()
+            )
+        return self._fits[key]
+
+    def orders(self, ranking: Sequence[int]) -> Iterator[list[int]]:
+        """Depth first from the end, where the variables are tried from the end of `ranking`."""
+        dead: set[int] = set()
+        found, tail = 0, list[int]()
+        pending = [(self.everything, reversed(ranking), found)]
+        while pending:
+            among, untried, found_before = pending[-1]
+            del tail[len(pending) - 1 :]
+            for k in untried:
+                if among >> k & 1 and among ^ 1 << k not in dead and self.fits(k, among):
+                    tail.append(k)
+                    pending.append((among ^ 1 << k, reversed(ranking), found))
+                    break
+            else:
+                pending.pop()
+                if not among:
+                    found += 1
+                    yield tail[::-1]
+                elif found == found_before:
+                    dead.add(among)
+
+    def _faces(self, k: int, terms: Iterable[tuple[int, Diagram]]) -> Iterator[Face]:
+        for variables, f in terms:
+            for face in self.diagrams.faces(f):
+                free = set(set_bits(variables)) - {k} - dict(face).keys()
+                yield from extensions(self.tree.cards, face, free)
+
+    def member(self, order: list[int]) -> CStree | InterventionalCStree:
+        """The model in an order that fits."""
+        places = {k: level for level, k in enumerate(order)}
+        cards = tuple(self.tree.cards[k] for k in order)
+        stagings, among, varying = [], 0, 0
+        targets: dict[str, list[tuple[int, Face]]] = {}
+        for level, k in enumerate(order):
+            among |= 1 << k
+            varying |= (cards[level] > 1) << k
+            own, *targeted = self.terms(k, among)
+            large = self._faces(k, (term for term in own.items() if term[0] != varying))
+            stagings.append(Staging(cards[:level], (renumbered(face, places) for face in large)))
+            if isinstance(self.model, InterventionalCStree):
+                for (name, old), terms in zip(self.model.target_faces, targeted, strict=True):
+                    constant = cards[level] == 1 and (k, ()) in old
+                    faces = [()] if constant else self._faces(k, terms.items())
+                    stages = [(level, renumbered(face, places)) for face in faces]
+                    targets.setdefault(name, []).extend(stages)
+        tree = CStree.from_stagings(tuple(self.tree.variables[k] for k in order), stagings)
+        if isinstance(self.model, InterventionalCStree):
+            return InterventionalCStree.from_faces(tree, targets)
+        return tree
