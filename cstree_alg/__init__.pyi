@@ -102,6 +102,7 @@ from .numeric.fitting import fit as fit
 from .numeric.fitting import log_likelihood as log_likelihood
 from .numeric.likelihood_ratio import likelihood_ratio_test as likelihood_ratio_test
 from .numeric.prediction import predict as predict
+from .numeric.prediction import predict_missing as predict_missing
 from .numeric.queries import conditional as conditional
 from .numeric.queries import probability as probability
 from .numeric.sampling import sample as sample

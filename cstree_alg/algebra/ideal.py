@@ -1,9 +1,9 @@
-"""Homogeneous ideals in the ring of outcome probabilities, with sympy polynomials at the surface."""
+"""Homogeneous ideals in the ring of outcome probabilities, with sympy at the surface."""
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from math import inf
 from typing import TYPE_CHECKING
@@ -133,6 +133,16 @@ class Ideal:
         """As few of the generators as suffice, lowest degree first."""
         return tuple(map(self.ring.expression, self._minimal_polynomials()))
 
+    def minimized(self) -> Ideal:
+        """The same ideal, given by its minimal generators."""
+        return Ideal.from_polynomials(
+            self.ring,
+            self._minimal_polynomials(),
+            self.time_limit,
+            numerator=self._numerator,
+            minimal=True,
+        )
+
     @property
     def generator_degrees(self) -> dict[int, int]:
         """How many minimal generators each degree has."""
@@ -194,7 +204,7 @@ class Ideal:
         return self._contains(packed.homogeneous_parts(self.ring.polynomial(polynomial)))
 
     def cofactors(self, polynomial: sympy.Expr) -> tuple[sympy.Expr, ...] | None:
-        """Polynomials c with Σ c[i] · generators[i] equal to `polynomial`; None for a non-member."""
+        """Polynomials c with Σ c[i] · generators[i] = `polynomial`; None for a non-member."""
         parts = packed.homogeneous_parts(self.ring.polynomial(polynomial))
         if not self._contains(parts):
             return None
@@ -243,12 +253,16 @@ class Ideal:
         if isinstance(events, Mapping | str):
             raise InputError(f"Give a list of contexts, such as [{events!r}].")
         forms = marginals(self.ring) if events is None else map(self.ring.leaves_of, events)
-        state = self.polynomials, self._numerator
-        for step in saturations(
-            self.polynomials, forms, len(self.ring), Deadline(self.time_limit), self._numerator
+        return deque(self.saturation_steps(forms), maxlen=1).pop()
+
+    def saturation_steps(self, forms: Iterable[Sequence[int]]) -> Iterator[Ideal]:
+        """This ideal, then its saturation by each sum of numbered symbols in turn."""
+        yield self
+        deadline, width = Deadline(self.time_limit), len(self.ring)
+        for found, numerator in saturations(
+            self.polynomials, forms, width, deadline, self._numerator
         ):
-            state = step
-        return Ideal.from_polynomials(self.ring, state[0], self.time_limit, numerator=state[1])
+            yield Ideal.from_polynomials(self.ring, found, self.time_limit, numerator=numerator)
 
     def script(self, language: Language) -> str:
         """A Macaulay2 or Singular script that defines the ring `R` and the ideal `I`."""

@@ -26,9 +26,8 @@ def vanishing_ideal(
     """The homogeneous prime ideal of a model, with minimal generators, exact over the rationals.
 
     It is the kernel of the polynomial map, and the saturation of `stage_ideal` by the nodes'
-    probabilities. The cost grows steeply with the number of outcomes: a fraction of a second for 32,
-    and sometimes more than `time_limit` for 64, which raises `LimitError`. `engine="singular"`
-    needs that program.
+    probabilities. The cost grows steeply with the number of outcomes: 32 are quick, and 64 may pass
+    `time_limit`, which raises `LimitError`. `engine="singular"` needs that program.
 
     >>> from cstree_alg.model.examples import figure_1
     >>> ideal = vanishing_ideal(figure_1())
