@@ -16,7 +16,7 @@ def _expected_logs(
     truth: Network, model: Distribution, regime: str, known: dict[tuple[int, bytes], np.ndarray]
 ) -> Iterator[float]:
     """For each level of `model`, the mean under `truth` of the logarithm of its probability."""
-    layout = truth.distribution.layout
+    layout = truth.layout
     places = list(map(layout.position, model.layout.names))
     recodes = [
         np.array([*map(layout.variables[place].index, variable.outcomes), MISSING])
@@ -47,7 +47,7 @@ def kl_divergence(p: Distribution, q: Distribution, *, regime: str = OBSERVATION
     p, q = as_distribution(p), as_distribution(q)
     matching_variables(p.variables, q.variables)
     q.layout.check_regime(regime)
-    truth = Network(Distribution.from_values(p.model, p.layout, p.values.astype(float)), regime)
+    truth = Network(p, regime, floats=True)
     known: dict[tuple[int, bytes], np.ndarray] = {}
     own, cross = (fsum(_expected_logs(truth, d, regime, known)) for d in (p, q))
     return max(own - cross, 0.0)

@@ -56,6 +56,8 @@ class Layout(ABC):
     """The probability of reaching each stage if every edge, and every regime, is equally likely."""
     complete: bool = True
     """False if the model has so many single-node stages that they are not listed."""
+    has_every_path: bool = True
+    """False if some outcome of the variables is no path of the tree."""
 
     @abstractmethod
     def edges(self, level: int, regime: str) -> np.ndarray:
@@ -192,6 +194,7 @@ class _NodeLayout(Layout):
                     below.append((kid, longer, mass / max(len(steps), 1)))
             self._edges.append(edges)
             reached = below
+        self.has_every_path = len(reached) == prod(self.cards)
 
     def edges(self, level: int, regime: str) -> np.ndarray:
         return self._edges[level]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from cstree_alg.model.staging import set_bits
 
-_CHEAP = 1 << 12
+_CHEAP = 1 << 19
 
 
 class Order(NamedTuple):
@@ -44,8 +44,12 @@ def _fill(graph: dict[int, int], v: int, cards: Sequence[int]) -> tuple[int, int
     return sum((scope & ~graph[u]).bit_count() for u in set_bits(scope)), scope.bit_count()
 
 
-def elimination_order(scopes: Iterable[int], hidden: int, cards: Sequence[int]) -> Order:
+def elimination_order(
+    scopes: Iterable[int], hidden: int, cards: Sequence[int], *, uses: int = 1
+) -> Order:
     """The cheaper of two greedy orders: smallest table first, and fewest new links first.
+
+    The second is tried only if so many `uses` of the first would take a while.
 
     >>> elimination_order([0b011, 0b110], 0b011, [2, 2, 2])
     Order(variables=[0, 1], scopes=[3, 6], sizes=[4, 4])
@@ -55,6 +59,6 @@ def elimination_order(scopes: Iterable[int], hidden: int, cards: Sequence[int]) 
         for v in set_bits(scope):
             graph[v] = graph.get(v, 0) | scope
     order = _greedy(dict(graph), hidden, cards, _size)
-    if sum(order.sizes) > _CHEAP:
+    if uses * sum(order.sizes) > _CHEAP:
         order = min(order, _greedy(graph, hidden, cards, _fill), key=lambda own: sum(own.sizes))
     return order

@@ -1,5 +1,6 @@
 """Predicting one variable in each row of a table from whatever else the row holds."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -47,22 +48,20 @@ def evidence_table(layout: Layout, data: object, **options: Any) -> Table:
     return table.with_rows(layout.variables, rows)
 
 
-def _predicted(
-    distribution: Distribution, table: Table, level: int, wanted: np.ndarray
-) -> Prediction:
-    """Predict the wanted rows; the others are certain of their own cell."""
-    layout = distribution.layout
-    shares = (table.rows[:, level, None] == np.arange(layout.cards[level])).astype(float)
-    regimes = regime_rows(layout, table) if table.regimes else [(OBSERVATIONAL, slice(None))]
-    for regime, in_regime in regimes:
-        chosen = np.arange(len(wanted))[in_regime][wanted[in_regime]]
-        rows = table.rows[chosen]
-        rows[:, level] = MISSING
-        members, groups = group_rows(np.asfortranarray(rows).T, len(rows))
-        parts = Network(distribution, regime).scaled_marginal([level], rows[members]).astype(float)
-        with np.errstate(invalid="ignore"):
-            shares[chosen] = (parts / parts.sum(axis=0)).T[groups]
-    return Prediction(layout.variables[level], shares)
+def _batches(
+    distribution: Distribution, table: Table, rows: np.ndarray
+) -> Iterator[tuple[Network, np.ndarray, np.ndarray | slice, np.ndarray]]:
+    """For each regime: its network, its distinct rows, its rows, and which distinct one each is."""
+    everything = [(OBSERVATIONAL, slice(None))]
+    for regime, chosen in regime_rows(distribution.layout, table) if table.regimes else everything:
+        own = np.asfortranarray(rows[chosen])
+        members, groups = group_rows(own.T, len(own))
+        yield Network(distribution, regime, floats=True), own[members], chosen, groups
+
+
+def _shares(weights: np.ndarray) -> np.ndarray:
+    with np.errstate(invalid="ignore"):
+        return (weights / weights.sum(axis=0)).T
 
 
 def predict(distribution: Distribution, data: object, target: str, **options: Any) -> Prediction:
@@ -79,15 +78,40 @@ def predict(distribution: Distribution, data: object, target: str, **options: An
     distribution = as_distribution(distribution)
     level = distribution.layout.position(target)
     table = evidence_table(distribution.layout, data, **options)
-    return _predicted(distribution, table, level, np.ones(len(table.rows), bool))
+    evidence = table.rows.copy(order="F")
+    evidence[:, level] = MISSING
+    shares = np.empty((len(evidence), table.cards[level]))
+    for network, rows, chosen, groups in _batches(distribution, table, evidence):
+        shares[chosen] = _shares(network.marginal([level], rows, scaled=True))[groups]
+    return Prediction(table.variables[level], shares)
 
 
 def predict_missing(distribution: Distribution, data: object, **options: Any) -> list[Prediction]:
-    """A prediction of each variable that has an empty cell or no column. Given cells stand."""
+    """A prediction of each variable that has an empty cell or no column. Given cells stand.
+
+    All of a row's variables together cost about as much as three calls of `predict`.
+
+    >>> from cstree_alg import CStree, fit
+    >>> d = fit(CStree({"A": 2, "B": ["n", "y"]}), {"A": [0, 0, 1], "B": ["n", "n", "y"]})
+    >>> [p.labels for p in predict_missing(d, {"A": [1, None], "B": [None, "n"]})]
+    [[1, 0], ['y', 'n']]
+    """
     distribution = as_distribution(distribution)
     table = evidence_table(distribution.layout, data, **options)
-    gaps = enumerate(table.rows.T == MISSING)
-    return [_predicted(distribution, table, level, empty) for level, empty in gaps if empty.any()]
+    shares = {
+        k: np.empty((len(column), table.cards[k]))
+        for k, column in enumerate(table.rows.T)
+        if (column == MISSING).any()
+    }
+    for network, rows, chosen, groups in (
+        _batches(distribution, table, table.rows) if shares else ()
+    ):
+        posteriors = network.posteriors(rows)
+        for k, own in shares.items():
+            given = np.arange(table.cards[k])[:, None] == rows[:, k]
+            weights = np.where(rows[:, k] == MISSING, posteriors.get(k, 0), given)
+            own[chosen] = _shares(weights)[groups]
+    return [Prediction(table.variables[k], own) for k, own in shares.items()]
 
 
 def filled(table: Table, predictions: list[Prediction]) -> Table:

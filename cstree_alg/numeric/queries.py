@@ -20,7 +20,7 @@ Event = Mapping[str, Outcome] | str
 
 
 def _fixed(network: Network, event: Event | None) -> dict[int, int]:
-    layout = network.distribution.layout
+    layout = network.layout
     context = parse_context(event, layout.variables) if isinstance(event, str) else event
     return layout.fixed(context or {})
 
@@ -38,7 +38,7 @@ def _shares(network: Network, parts: np.ndarray, total: Number, given: object) -
             f"The evidence {shown} has probability 0, so nothing follows from it; "
             "a fit with a prior has no zeros."
         )
-    return (parts.ravel() / (Fraction(total) if network.dtype == object else total)).tolist()
+    return (parts.ravel() / (Fraction(total) if network.dtype.hasobject else total)).tolist()
 
 
 def probability(
@@ -97,14 +97,14 @@ def conditional(
     {0: 0.5, 1: 0.5}
     """
     network = Network(as_distribution(distribution), regime)
-    layout = network.distribution.layout
+    layout = network.layout
     names = list(variables) if isinstance(variables, Iterable) else [variables]
     keep = list(map(layout.position, [variables] if isinstance(variables, str) else names))
     for v in keep:
         if keep.count(v) > 1:
             raise InputError(f"{quoted(layout.names[v])} is asked for twice; name it once.")
     check_listable(layout.cards[v] for v in keep)
-    table = network.scaled_marginal(keep, _row(network, _fixed(network, given)))
+    table = network.marginal(keep, _row(network, _fixed(network, given)), scaled=True)
     outcomes = [layout.variables[v].outcomes for v in keep]
     keys = outcomes[0] if isinstance(variables, str) else product(*outcomes)
     return dict(zip(keys, _shares(network, table, table.sum(), given), strict=True))
