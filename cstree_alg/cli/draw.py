@@ -15,6 +15,7 @@ def draw(
     kind: Literal["auto", "tree", "ceg", "graphs", "ldag", "stages", "overview"] = "auto",
     contexts: Literal["stagewise", "minimal"] = "stagewise",
     no_probabilities: bool = False,
+    dpi: int = 300,
 ) -> None:
     """Draw a model, two models with their difference marked, or a certificate's counterexample.
 
@@ -33,6 +34,8 @@ def draw(
         The family of contexts whose graphs are drawn.
     no_probabilities
         Leave out the probabilities of a fitted model.
+    dpi
+        The dots per inch of a PNG.
     """
     from cstree_alg.drawing.draw import draw as draw_picture
     from cstree_alg.io.model_file import (
@@ -48,4 +51,4 @@ def draw(
         return (structure_from_document if no_probabilities else from_document)(document)
 
     pair = other and (load_structure(model), load_structure(other))
-    draw_picture(pair or read_json(model, content), output, kind=kind, contexts=contexts)
+    draw_picture(pair or read_json(model, content), output, kind=kind, contexts=contexts, dpi=dpi)

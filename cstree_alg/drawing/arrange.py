@@ -73,7 +73,7 @@ def framed(scene: Scene, *, width: float = 0, marked: bool = False) -> Scene:
     inner = padded(Scene(scene.width + spare, scene.height, parts=((spare / 2, scene),)), 8)
     colour, pen = (MARKED, 1.6) if marked else (RULE, 0.6)
     centre = complex(inner.width, inner.height) / 2
-    frame = Node(inner.width, inner.height, 4, centre=centre, stroke=colour, pen=pen)
+    frame = Node(inner.width, inner.height, 4, centre=centre, fill=None, stroke=colour, pen=pen)
     return Scene(inner.width, inner.height, (frame,), inner.parts)
 
 

@@ -85,7 +85,7 @@ class Colouring:
         target: Collection[object] = ()
         if isinstance(model, InterventionalCStree):
             regime, node = str(node[0]), node[1:]
-            model, target = model.tree, model.target(regime)
+            target, model = model.target(regime), model.tree
         level = len(node)
         indices = [variable.index(x) for variable, x in zip(model.variables, node, strict=False)]
         face = model.stagings[level].stage_of(indices)

@@ -53,6 +53,7 @@ def graph_differences(own: ContextGraphs, other: ContextGraphs) -> dict[Context,
 def _stages(model: Model) -> set[NamedStage]:
     """The stages with more than one node, and the targeted ones."""
     model = as_interventional(model)
+    listed: dict[str, Mapping[str, Iterable[Context]]]
     listed = {OBSERVATIONAL: model.tree.stages, **model.targets}
     return {
         (name, context, regime)
@@ -80,7 +81,7 @@ def comparison(
     models = first, as_structure(models[1]).aligned_with(first.variables)
     graphs = [ContextGraphs.of(model, contexts) for model in models]
     order = tuple(dict.fromkeys((*graphs[0].names, *graphs[1].names)))
-    sides, notes = [], {}
+    sides, notes = [], list[str]()
     for side, ordinal in enumerate(("First", "Second")):
         model, stages = models[side], set[NamedStage]()
         differences = graph_differences(graphs[side], graphs[1 - side])
@@ -95,13 +96,13 @@ def comparison(
             titled(f"{ordinal} model, dimension {model.dimension}", column([panels, tree], gap=16))
         )
         if differences:
-            notes[
+            notes.append(
                 "Thick frames: contexts in which the models differ. "
                 "Thick edges: the adjacencies and v-structures that only one side has."
-            ] = None
+            )
         if stages:
-            notes["Thick nodes of a tree: stages that the other model does not have."] = None
-    return noted(row(sides, gap=32), notes)
+            notes.append("Thick nodes of a tree: stages that the other model does not have.")
+    return noted(row(sides, gap=32), dict.fromkeys(notes))
 
 
 def _open_paths(

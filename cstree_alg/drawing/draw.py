@@ -4,7 +4,7 @@ from typing import Any, get_args
 
 from cstree_alg.drawing.arrange import column, paragraph, titled
 from cstree_alg.drawing.counterexamples import certified, comparison, counterexample
-from cstree_alg.drawing.picture import Picture, format_of
+from cstree_alg.drawing.picture import DPI, Picture, format_of
 from cstree_alg.drawing.scene import Scene
 from cstree_alg.drawing.views import Kind, view
 from cstree_alg.errors import InputError, listing
@@ -71,13 +71,15 @@ def draw(
     *,
     kind: Kind = "auto",
     contexts: Family = "stagewise",
+    dpi: int = DPI,
 ) -> Picture:
     """The picture of a model, distribution, fit, pair of models, refuted verdict or certificate.
 
     `kind` is "tree" (the coloured staged tree), "ceg" (its chain event graph), "graphs" (the
     context graphs, or I-DAGs), "ldag" (the labelled DAG), "stages" (a table for each variable) or
     "overview" (tree and graphs). "auto" is the tree, or a compact kind if that is too large to
-    read. With `path`, the picture is also saved as .svg, .png, .pdf, .dot, .tikz or .tex.
+    read. With `path`, the picture is also saved as .svg, .png (at `dpi`), .pdf, .dot, .tikz or
+    .tex.
 
     The tree and the chain event graph cost time in proportion to the leaves, and the other kinds
     to the stages.
@@ -94,5 +96,5 @@ def draw(
         check_writable(path)
     picture = Picture(_scene(value, kind, contexts))
     if path is not None:
-        picture.save(path)
+        picture.save(path, dpi=dpi)
     return picture

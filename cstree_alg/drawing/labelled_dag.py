@@ -41,7 +41,7 @@ def labelled_dag(model: Model) -> Scene:
         for level, face in sorted(target):
             labels.setdefault((i, level + shift), []).append(face)
     room = 130 if len(labels) <= 24 else 40
-    links, notes = [], []
+    links, notes = [], list[Scene]()
     for (i, j), faces in labels.items():
         if i < shift and len(faces) == tree.stagings[j - shift].n_stages:
             faces = []

@@ -13,6 +13,7 @@ from cstree_alg.files import PathLike, write_file
 
 _TEXT_WRITERS = {"svg": to_svg, "dot": to_dot, "gv": to_dot, "tikz": to_tikz, "tex": to_latex}
 FORMATS = ("png", "pdf", *_TEXT_WRITERS)
+DPI = 300
 _MARGIN = 6
 
 
@@ -36,10 +37,12 @@ class Picture:
 
     scene: Scene = field(repr=False)
 
-    def render(self, format: str) -> str | bytes:
+    def render(self, format: str, *, dpi: int = DPI) -> str | bytes:
         """The contents of a file: bytes for "png" and "pdf", and text for the other formats."""
         if format not in FORMATS:
             raise InputError(f"There is no format {format!r}; the formats are {listing(FORMATS)}.")
+        if not isinstance(dpi, int) or not 10 <= dpi <= 2400:
+            raise InputError(f"The dots per inch must be from 10 to 2400, not {dpi!r}.")
         scene = padded(self.scene, _MARGIN)
         if format in _TEXT_WRITERS:
             return _TEXT_WRITERS[format](scene)
@@ -50,11 +53,11 @@ class Picture:
                 f'{format.upper()} needs matplotlib: run pip install ".[draw]" in the cstree-alg '
                 "checkout, or write SVG, DOT or TikZ, which need nothing."
             ) from None
-        return painted.to_png(scene) if format == "png" else painted.to_pdf(scene)
+        return painted.to_png(scene, dpi) if format == "png" else painted.to_pdf(scene)
 
-    def save(self, path: PathLike) -> None:
+    def save(self, path: PathLike, *, dpi: int = DPI) -> None:
         """Write the picture in the format that the file's extension names."""
-        write_file(path, self.render(format_of(path)))
+        write_file(path, self.render(format_of(path), dpi=dpi))
 
     def _repr_svg_(self) -> str:
         return str(self.render("svg"))

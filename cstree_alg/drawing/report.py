@@ -27,7 +27,8 @@ th, td { padding: .25rem .7rem; text-align: left; vertical-align: top;
 .number { text-align: right; font-variant-numeric: tabular-nums; white-space: nowrap }
 .holds, .refuted, .undecided { font-weight: 600; white-space: nowrap }
 .holds { color: #005a8c } .refuted { color: #a84500 } .undecided, small { color: #595959 }
-small { font-size: .9rem }
+small, summary { font-size: .9rem } summary { color: #595959; cursor: pointer }
+p { margin: .6rem 0 } td a { white-space: nowrap }
 figure { margin: 1rem 0 } svg { max-width: 100%; height: auto }
 pre { white-space: pre-wrap; background: #f5f5f5; padding: .6rem }
 @media print { figure, tr { break-inside: avoid } }
@@ -54,13 +55,33 @@ def _table(header: Sequence[str], rows: Iterable[Sequence[str | int]], *, words:
     return "<table>\n" + "".join(f"<tr>{line}</tr>\n" for line in lines) + "</table>"
 
 
-def summary_table(verdicts: Sequence[Verdict], *, linked: bool = False) -> str:
-    """One row for each claim."""
-    rows = []
-    for number, verdict in enumerate(verdicts, start=1):
-        name = f'<a href="#claim-{number}">{_text(verdict.id)}</a>' if linked else _text(verdict.id)
-        rows.append((name, _badge(verdict), verdict.cases, verdict.failures))
-    return _table(("Claim", "Verdict", "Cases", "Failures"), rows, words=2)
+def _summary(verdicts: Sequence[Verdict]) -> str:
+    rows = [
+        (
+            f'<a href="#claim-{n}">{_text(v.id)}</a>',
+            _badge(v),
+            _text(v.statement),
+            v.cases,
+            v.failures,
+        )
+        for n, v in enumerate(verdicts, start=1)
+    ]
+    return _table(("Claim", "Verdict", "Statement", "Cases", "Failures"), rows, words=3)
+
+
+def _scope(verdict: Verdict) -> str:
+    """Where the claim was checked and where it fails, with the counts folded away."""
+    scopes = [(_text(s), t.cases, t.visited, t.failures) for s, t in verdict.scopes.items()]
+    failing = "; ".join(f"{f:,} of {n:,} on {scope}" for scope, n, _, f in scopes if f)
+    return (
+        f"<p><b>Failures.</b> {failing}.</p>\n"
+        * bool(failing)
+        + f"<p><small><b>Scope.</b> {'; '.join(scope for scope, *_ in scopes) or 'None'}.<br>"
+        f"<b>Unit.</b> One {_text(verdict.unit)}.<br>"
+        f"<b>Method.</b> {_text(verdict.basis)}</small></p>\n"
+        f"<details><summary>Cases by scope ({verdict.cases:,} in all)</summary>"
+        f"{_table(('Scope', 'Cases', 'Computed', 'Failures'), scopes, words=1)}</details>"
+    )
 
 
 def _figure(verdict: Verdict, *, embedded: bool) -> str:
@@ -76,13 +97,11 @@ def _figure(verdict: Verdict, *, embedded: bool) -> str:
 
 def verdict_html(verdict: Verdict, *, embedded: bool = False) -> str:
     """A claim, its scopes and verdict, and its counterexample explained and drawn."""
-    scopes = [(_text(s), t.cases, t.visited, t.failures) for s, t in verdict.scopes.items()]
     heading = "h4" if embedded else "h2"
     parts = [
         f"<{heading}>{_text(verdict.id)}: {_badge(verdict)}</{heading}>",
         f"<p>{_text(verdict.statement)}</p>",
-        _table(("Scope", "Cases", "Computed", "Failures"), scopes, words=1) * bool(scopes),
-        f"<p><small>Each case: {_text(verdict.unit)}. Method: {_text(verdict.basis)}</small></p>",
+        _scope(verdict),
         f"<p>{_text(verdict.note)}</p>" * bool(verdict.note),
     ]
     if verdict.tally.smallest:
@@ -109,11 +128,11 @@ def write_report(verdicts: Sequence[Verdict] | Verdict, path: PathLike) -> None:
     True
     """
     verdicts = [verdicts] if isinstance(verdicts, Verdict) else list(verdicts)
-    counts = Counter(verdict.verdict for verdict in verdicts)
+    counts = Counter[str](verdict.verdict for verdict in verdicts)
     totals = ", ".join(f"{word}: {counts[word]}" for word in _SIGNS if counts[word])
     sections = "\n".join(
         f'<section id="claim-{number}">\n{verdict_html(verdict)}\n</section>'
-        for number, verdict in enumerate(verdicts, start=1)
+        for number, verdict in sorted(enumerate(verdicts, start=1), key=lambda pair: bool(pair[1]))
     )
     page = f"""<!DOCTYPE html>
 <html lang="en">
@@ -129,7 +148,7 @@ def write_report(verdicts: Sequence[Verdict] | Verdict, path: PathLike) -> None:
 <p><small>A claim that holds does so on the scopes listed under it. A refutation of a published
 result concerns it as stated in this version of the paper. Cases and failures count labelled cases;
 one computed case may stand for all its relabellings.</small></p>
-{summary_table(verdicts, linked=True)}
+{_summary(verdicts)}
 {sections}
 </body>
 </html>

@@ -62,9 +62,13 @@ class Node(NamedTuple):
     radius: float
     label: Text | None = None
     centre: complex = 0j
-    fill: str = WHITE
+    fill: str | None = WHITE
     stroke: str = INK
     pen: float = 0.7
+
+    @property
+    def is_circle(self) -> bool:
+        return self.width == self.height == 2 * self.radius
 
     def distance(self, point: complex) -> float:
         """How far a point is from the outline; negative inside."""

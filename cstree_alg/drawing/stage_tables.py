@@ -24,7 +24,7 @@ from cstree_alg.model.staging import Face
 from cstree_alg.model.variables import label_text, quoted
 
 if TYPE_CHECKING:
-    from cstree_alg.numeric.distribution import Distribution
+    from cstree_alg.numeric.distribution import Distribution, Number
 
 MOST_ROWS = 32
 """The stages of one variable that are shown. The others are counted."""
@@ -65,7 +65,7 @@ def _card(title: str, grid: Scene, note: str) -> Scene:
     return framed(column(parts, gap=3))
 
 
-def _probability_cells(vector: Sequence[float]) -> list[str]:
+def _probability_cells(vector: Sequence[Number]) -> list[str]:
     shown = list(map(probability_text, vector[:MOST_PROBABILITIES]))
     return shown + ["…"] * (len(vector) > MOST_PROBABILITIES)
 
@@ -85,7 +85,9 @@ def _variable_card(
     rows = []
     for face in faces:
         context = tree.context(face)
-        fixed = [quoted(context[n]) if (n := tree.names[i]) in context else None for i in parents]
+        fixed = [
+            label_text(context[n]) if (n := tree.names[i]) in context else None for i in parents
+        ]
         for regime in (OBSERVATIONAL, *regimes.get(face, ())):
             row = fixed + [regime * (regime != OBSERVATIONAL)] * bool(regimes)
             if distribution:

@@ -4,7 +4,7 @@ from itertools import combinations
 
 import numpy as np
 
-from cstree_alg.drawing.palette import MARKED, RULE
+from cstree_alg.drawing.palette import RULE
 from cstree_alg.drawing.scene import Edge, Node, Text
 
 SLACK = 0.3
@@ -36,7 +36,7 @@ def points_on(edge):
 
 
 def is_frame(node):
-    return node.label is None and node.stroke in (RULE, MARKED)
+    return node.fill is None or node.stroke == RULE
 
 
 def faults(scene):

@@ -72,6 +72,7 @@ def test_two_models_and_a_certificate():
     [
         ((FIGURE, "-o", "x.jpg"), 2, ".svg"),
         ((FIGURE, "-o", "x"), 2, ".tikz"),
+        ((FIGURE, "-o", "x.png", "--dpi", "0"), 2, "dots per inch"),
         ((FIGURE,), 2, "--output"),
         ((FIGURE, "-o", "absent/x.svg"), 2, "Cannot write"),
         (("absent.json", "-o", "x.svg"), 2, "Cannot read"),

@@ -43,7 +43,9 @@ def test_the_report_has_each_claim_scope_verdict_and_counterexample(refuted, tmp
     assert page.tags.count("svg") == 1
     assert not {"script", "link", "img"} & set(page.tags)
     links = [value for name, value in page.attributes if name in ("href", "src")]
-    assert links == [f"#{value}" for name, value in page.attributes if name == "id"]
+    assert (
+        links == [f"#{value}" for name, value in page.attributes if name == "id"][::-1]
+    )  # refuted first
 
 
 def test_the_command_writes_a_report(tmp_path):
@@ -58,7 +60,7 @@ def test_users_text_stays_text(tmp_path):
     write_report([replace(verdict, contradicts_record=True)], tmp_path / "report.html")
     page = Page((tmp_path / "report.html").read_text(encoding="utf-8"))
     assert "script" not in page.tags
-    assert page.text.count(words) == 8
+    assert page.text.count(words) == 11
     assert "contradicts" in page.text
     assert [label for label in models.AWKWARD if label not in page.text] == []
 

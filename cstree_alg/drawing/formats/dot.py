@@ -24,11 +24,11 @@ def _box(mark: Node | Text) -> str:
 
 
 def _node(node: Node) -> str:
-    circle = node.width == node.height == 2 * node.radius
-    style = "filled,rounded" if node.radius > 4 and not circle else "filled"
+    fill = node.fill or "none"
+    style = "filled,rounded" if node.radius > 4 and not node.is_circle else "filled"
     return (
-        f"{_label(node.label)}, {_box(node)}, shape={'circle' if circle else 'box'}, "
-        f'style="{style}", fillcolor="{node.fill}", color="{node.stroke}", penwidth={node.pen:g}'
+        f"{_label(node.label)}, {_box(node)}, shape={'circle' if node.is_circle else 'box'}, "
+        f'style="{style}", fillcolor="{fill}", color="{node.stroke}", penwidth={node.pen:g}'
     )
 
 
@@ -48,7 +48,7 @@ def to_dot(scene: Scene) -> str:
         "digraph picture {",
         "  layout=nop2;  // delete this line to let Graphviz place the nodes",
         "  rankdir=LR;",
-        '  node [fontname="Helvetica", fixedsize=true, margin=0];',
+        '  node [fontname="Helvetica", fixedsize=shape, margin=0];',
         '  edge [fontname="Helvetica", arrowsize=0.5];',
     ]
     marks = list(scene.flattened())

@@ -22,10 +22,10 @@ def _text(text: Text | None) -> str:
 
 
 def _node(node: Node) -> str:
-    corner = node.centre - complex(node.width, node.height) / 2
+    corner, fill = node.centre - complex(node.width, node.height) / 2, node.fill or "none"
     return (
         f'<rect x="{corner.real:.1f}" y="{corner.imag:.1f}" width="{node.width:.1f}" '
-        f'height="{node.height:.1f}" rx="{node.radius:.1f}" fill="{node.fill}" '
+        f'height="{node.height:.1f}" rx="{node.radius:.1f}" fill="{fill}" '
         f'stroke="{node.stroke}" stroke-width="{node.pen:g}"/>{_text(node.label)}'
     )
 

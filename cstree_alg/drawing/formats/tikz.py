@@ -16,8 +16,8 @@ _GREEK |= {letter: _GREEK[letter.lower()].title() for letter in "ΓΔΘΛΞΠΣ�
 _SIGNS = {"∅": "emptyset", "⊥": "perp", "→": "to", "←": "gets", "≤": "leq", "≥": "geq"}
 _SIGNS |= {"≠": "neq", "×": "times", "±": "pm", "∞": "infty", "·": "cdot", "µ": "mu"}
 _SPELLINGS = {
-    **{c: f"\\{c}" for c in "#$%&_{}"},
-    **{c: rf"\texttt{{\char{ord(c)}}}" for c in '"\\^`~'},
+    **{c: f"\\{c}" for c in "#$%&{}"},
+    **{c: rf"\texttt{{\char{ord(c)}}}" for c in '"\\^_`~'},
     **{c: f"${c}$" for c in "<>|"},
     **{c: f"{c}{{}}" for c in "-',"},  # these would form ligatures
     **{c: f"$\\{name}$" for c, name in (_GREEK | _SIGNS).items()},
@@ -35,9 +35,10 @@ _ACCENTS = {
 def _character(character: str) -> str:
     if character in _SPELLINGS or character.isascii():
         return _SPELLINGS.get(character, character)
-    letter, *accents = unicodedata.normalize("NFD", character)
-    if letter.isascii() and letter.isalpha() and len(accents) == 1 and accents[0] in _ACCENTS:
-        return f"\\{_ACCENTS[accents[0]]}{{{letter}}}"
+    parts = unicodedata.normalize("NFD", character)
+    letter, accent = parts[0], parts[1:]
+    if letter.isascii() and letter.isalpha() and accent in _ACCENTS:
+        return f"\\{_ACCENTS[accent]}{{{letter}}}"
     # pdfTeX stops at a character that it lacks, so it gets the code point in its place.
     return (
         rf"\ifdefined\Umathcode {character}\else\scalebox{{.3}}[1]{{U+{ord(character):04X}}}\fi{{}}"
@@ -67,9 +68,12 @@ def _text(text: Text | None) -> list[str]:
 def _node(node: Node) -> list[str]:
     half = complex(node.width, node.height) / 2
     outline = f"{_pair(node.centre - half)} rectangle {_pair(node.centre + half)}"
-    style = f"draw={_colour(node.stroke)}, fill={_colour(node.fill)}, line width={node.pen:g}pt"
-    corners = f"rounded corners={max(node.radius - 0.1, 0):.1f}pt"
-    return [rf"\path[{style}, {corners}] {outline};", *_text(node.label)]
+    outline = f"[rounded corners={node.radius:.1f}pt] {outline}"
+    if node.is_circle:
+        outline = f"{_pair(node.centre)} circle[radius={node.radius:.1f}pt]"
+    fill = _colour(node.fill) if node.fill else "none"
+    style = f"draw={_colour(node.stroke)}, fill={fill}, line width={node.pen:g}pt"
+    return [rf"\path[{style}] {outline};", *_text(node.label)]
 
 
 def _edge(edge: Edge) -> list[str]:
@@ -98,7 +102,7 @@ def to_tikz(scene: Scene) -> str:
             colours.add(mark.stroke.colour)
         elif isinstance(mark, Node):
             body += _node(mark)
-            colours |= {mark.fill, mark.stroke}
+            colours |= {mark.fill or mark.stroke, mark.stroke}
         else:
             body += _text(mark)
         if text := mark if isinstance(mark, Text) else mark.label:
