@@ -124,6 +124,7 @@ def read(path: PathLike) -> Distribution:
             tables[variable.name] = parents, reader.variable_cpds[name].reshape(shape)
         if len(set(parents)) < len(parents):
             raise InputError(f"The table of {quoted(name)} lists a parent twice.")
+        graph.add_node(variable.name)
         graph.add_edges_from((parent.name, variable.name) for parent in parents)
 
     def column(stage: Stage) -> list[float]:

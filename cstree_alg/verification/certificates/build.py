@@ -39,10 +39,13 @@ def _aligned(case: Case) -> Case:
     aligned = [first]
     for model in others:
         model = model.aligned_with(first.variables)
-        if isinstance(model, InterventionalCStree) and isinstance(first, InterventionalCStree):
-            if len(model.regimes) == len(first.regimes) == 2:
-                target = {first.regimes[1]: model.target(model.regimes[1])}
-                model = InterventionalCStree.from_faces(model.tree, target)
+        if (
+            isinstance(model, InterventionalCStree)
+            and isinstance(first, InterventionalCStree)
+            and len(model.regimes) == len(first.regimes) == 2
+        ):
+            target = {first.regimes[1]: model.target(model.regimes[1])}
+            model = InterventionalCStree.from_faces(model.tree, target)
         aligned.append(model)
     return tuple(aligned)
 

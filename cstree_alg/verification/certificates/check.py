@@ -1,17 +1,16 @@
 """Rechecking a certificate, in memory or in a file. The mathematics is all in `checker`."""
 
-import json
 import os
 from dataclasses import dataclass
 from typing import Any
 
 from cstree_alg.errors import InputError, LimitError
-from cstree_alg.files import PathLike, read_bytes
+from cstree_alg.files import PathLike
+from cstree_alg.io.model_file import read_json
 from cstree_alg.verification.certificates.checker.certificate import check
 from cstree_alg.verification.certificates.checker.reading import NotACertificate, Rejected, TooLarge
 
 MAX_CERTIFICATE_BYTES = 32 << 20
-MAX_INTEGER_DIGITS = 100
 
 
 @dataclass(frozen=True)
@@ -28,24 +27,16 @@ class Recheck:
         return f"{'Valid' if self.valid else 'Not valid'}: {self.reason}."
 
 
-def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    if len(result := dict(pairs)) < len(pairs):
-        raise ValueError("an object has the same key twice")
-    return result
-
-
-def _integer(digits: str) -> int:
-    if len(digits) > MAX_INTEGER_DIGITS:
-        raise TooLarge(f"an integer has at most {MAX_INTEGER_DIGITS} digits")
-    return int(digits)
-
-
-def _read(path: PathLike) -> Any:
-    raw = read_bytes(path)
+def _recheck(document: Any) -> Recheck:
     try:
-        return json.loads(raw, object_pairs_hook=_object, parse_int=_integer)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{path} is not readable JSON: {error}.") from None
+        check(document)
+    except Rejected as reason:
+        return Recheck(False, " ".join(str(reason).splitlines()))
+    except NotACertificate as error:
+        raise InputError(f"This is not a certificate: {error}.") from None
+    except TooLarge as error:
+        raise LimitError(f"This is too large to recheck: {error}.") from None
+    return Recheck(True, f"the certificate refutes {document['claim']}, as stated in this version")
 
 
 def recheck(certificate: dict[str, Any] | PathLike) -> Recheck:
@@ -57,15 +48,8 @@ def recheck(certificate: dict[str, Any] | PathLike) -> Recheck:
     >>> print(recheck({"format": "cstree-alg-certificate/1", "claim": None}))
     Not valid: claim must be of type str.
     """
-    is_path = isinstance(certificate, str | os.PathLike)
-    name = certificate if is_path else "This value"
-    try:
-        document: Any = _read(str(certificate)) if is_path else certificate
-        check(document)
-    except Rejected as reason:
-        return Recheck(False, ascii(str(reason))[1:-1])
-    except NotACertificate as error:
-        raise InputError(f"{name} is not a certificate: {error}.") from None
-    except TooLarge as error:
-        raise LimitError(f"{name} is too large to recheck: {error}.") from None
-    return Recheck(True, f"the certificate refutes {document['claim']}, as stated in this version")
+    if not isinstance(certificate, str | os.PathLike):
+        return _recheck(certificate)
+    if os.path.isfile(certificate) and os.path.getsize(certificate) > MAX_CERTIFICATE_BYTES:
+        raise LimitError(f"{certificate} is larger than {MAX_CERTIFICATE_BYTES >> 20} MB.")
+    return read_json(certificate, _recheck)

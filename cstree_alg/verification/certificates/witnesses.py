@@ -62,7 +62,7 @@ def _kernel(rows: Iterable[Mapping[Any, int]], unknowns: list[Any]) -> list[dict
     from flint import fmpz_mat
 
     matrix = sorted({tuple(row.get(unknown, 0) for unknown in unknowns) for row in rows})
-    basis, nullity = fmpz_mat(matrix or [[0] * len(unknowns)]).nullspace()
+    basis, nullity = fmpz_mat(matrix or [(0,) * len(unknowns)]).nullspace()
     solutions = []
     for column in basis.transpose().tolist()[:nullity]:
         vector = {unknown: int(x) for unknown, x in zip(unknowns, column, strict=True) if x}

@@ -68,7 +68,7 @@ def _lemma_3_2(certificate: Certificate) -> list[str]:
     failure = certificate["failure"]
     return [
         f"{_statement(failure)} follows from the stages, and cannot be absorbed.",
-        f"So {Context(failure['context'])} is a minimal context, yet no stage's context contains it.",
+        f"So {Context(failure['context'])} is a minimal context, yet no stage fixes all of it.",
     ]
 
 
@@ -158,7 +158,7 @@ def _theorem_4_6_if(certificate: Certificate) -> list[str]:
     inside = certificate["witness"]["model"]
     return [
         *_two_targets(certificate),
-        f"Their minimal contexts ({_contexts(certificate)}), skeleta and v-structures are the same.",
+        f"Their minimal contexts ({_contexts(certificate)}), skeleta and v-structures agree.",
         f"Yet at one point of the {ORDINALS[inside]} model {_change(certificate['failure'])}, "
         f"which the {ORDINALS[1 - inside]} forbids.",
     ]

@@ -1,0 +1,59 @@
+"""Counterexamples to each claim, and ways to alter their certificates."""
+
+import json
+from functools import cache
+from pathlib import Path
+
+from cstree_alg import CStree, InterventionalCStree, certify
+from tests.support import case
+
+STORED = Path(__file__).parents[2] / "proofs_checks" / "certificates"
+BINARY = {f"X{i}": 2 for i in range(1, 5)}
+
+EXAMPLES = {
+    "lemma-3.2-subcontext": (case("lemma-3.2"),),
+    "d-separation-complete": (case("d-separation"),),
+    "remark-3.1": (CStree(BINARY, {"X2": [{}], "X4": [{"X3": 0}]}),),
+    "theorem-3.5-only-if": (case("theorem-3.5-a"), case("theorem-3.5-b")),
+    "proposition-4.5-only-if": (case("proposition-4.5-only-if"),),
+    "proposition-4.5-if": (case("proposition-4.5-if"),),
+    "theorem-4.6-only-if": (case("theorem-4.6-only-if-a"), case("theorem-4.6-only-if-b")),
+    "theorem-4.6-if": (case("theorem-4.6-if-a"), case("theorem-4.6-if-b")),
+    "balanced-implies-perfect": (case("theorem-3.5-a"),),
+}
+
+
+@cache
+def _text(claim):
+    return json.dumps(certify(claim, EXAMPLES[claim]))
+
+
+def certificate(claim):
+    """A fresh copy of the certificate for a claim's example."""
+    return json.loads(_text(claim))
+
+
+def rebuilt(model, variables, change):
+    """A model on other variables, each of whose stages and targets becomes `change(name, stage)`."""
+
+    def changed(stages):
+        result = {}
+        for name, contexts in stages.items():
+            for context in contexts:
+                for new_name, new_context in change(name, context):
+                    result.setdefault(new_name, []).append(new_context)
+        return result
+
+    if isinstance(model, CStree):
+        return CStree(variables, changed(model.stages))
+    targets = {name: changed(stages) for name, stages in model.targets.items()}
+    return InterventionalCStree(rebuilt(model.tree, variables, change), targets)
+
+
+def places(value):
+    """Every (container, key) in a JSON value."""
+    keys = list(value) if isinstance(value, dict) else range(len(value))
+    for key in keys:
+        yield value, key
+        if isinstance(value[key], dict | list):
+            yield from places(value[key])

@@ -1,0 +1,163 @@
+import ast
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from cstree_alg import InputError, recheck
+from cstree_alg.errors import CStreeError
+from cstree_alg.verification.certificates import checker
+from cstree_alg.verification.certificates.build import CERTIFIABLE
+from tests.certificates.examples import STORED, certificate, places
+from tests.support import case_path, cli
+
+CLAIM = "proposition-4.5-if"
+CHECKER = Path(checker.__file__).parent
+
+
+def run(tmp_path, contents, *options):
+    path = tmp_path / "certificate.json"
+    path.write_bytes(contents if isinstance(contents, bytes) else json.dumps(contents).encode())
+    return cli("recheck", path, *options)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_valid_certificate_exits_0(tmp_path, encoding):
+    text = json.dumps(certificate(CLAIM), indent=2, sort_keys=True, ensure_ascii=False)
+    raw = text.replace("\n", "\r\n").encode(encoding)
+    ran = run(tmp_path, raw, "--json")
+    assert (ran.status, ran.json["valid"]) == (0, True)
+    assert run(tmp_path, raw).out.startswith(f"Valid: the certificate refutes {CLAIM}, as stated")
+
+
+def test_a_wrong_proof_exits_1_with_the_reason(tmp_path):
+    altered = certificate(CLAIM)
+    altered["failure"]["values"][0]["probability"] = "1/3"
+    ran = run(tmp_path, altered, "--json")
+    assert ran.status == 1
+    assert ran.json == {"valid": False, "reason": "failure.values[0].probability must be '1/2'"}
+    assert run(tmp_path, altered).out.startswith("Not valid: failure.values")
+
+
+@pytest.mark.parametrize(
+    "contents",
+    [
+        b"",
+        b"\xff\xfe\x00",
+        b'{"format": "cstree-alg-certificate/1"',
+        b'{"format": "cstree-alg-certificate/1", "claim": "a", "claim": "b"}',
+        b'{"format": "cstree-alg-certificate/2"}',
+        b"[]",
+        pytest.param(b"[" * 100_000, id="nested"),
+        pytest.param(case_path("figure-1").read_bytes(), id="a model"),
+    ],
+)
+def test_what_is_no_certificate_exits_2(tmp_path, contents):
+    ran = run(tmp_path, contents, "--json")
+    assert (ran.status, ran.out, len(ran.err.splitlines())) == (2, "", 1)
+    assert "certificate.json" in ran.err
+
+
+def test_a_missing_file_or_another_value(tmp_path):
+    assert cli("recheck", tmp_path / "none.json").status == 2
+    with pytest.raises(InputError, match="not a certificate"):
+        recheck(None)
+
+
+def too_large():
+    def variables(*cards):
+        return [{"name": f"X{i}", "outcomes": list(range(n))} for i, n in enumerate(cards)]
+
+    for listed in (variables(*[2] * 8), variables(21), variables(20, 20, 20, 2)):
+        document = certificate(CLAIM)
+        document["models"][0]["variables"] = listed
+        yield document, "7 variables"
+    document = certificate(CLAIM)
+    document["closures"][0]["derivation"] *= 50_001
+    yield document, "50,000 steps"
+    document = certificate(CLAIM)
+    rows = document["witness"]["intervened"]["parameters"]
+    for n, row in enumerate(rows, start=10**20):
+        row["probabilities"] = [f"1/{n}", f"{n - 1}/{n}"]
+    yield document, "common denominator"
+    rows[0]["probabilities"][0] = "1/" + "9" * 1_000_000
+    yield document, "30 digits"
+    document = certificate("remark-3.1")
+    document["slice"]["leaves"][0] *= 200
+    yield document, "256 leaves"
+    yield b" " * (33 << 20), "32 MB"
+
+
+def test_past_a_limit_exits_3(tmp_path):
+    for contents, limit in too_large():
+        ran = run(tmp_path, contents)
+        assert ran.status == 3 and limit in ran.err
+
+
+def test_the_checker_imports_only_plain_parts_of_the_standard_library():
+    nodes = [n for file in CHECKER.glob("*.py") for n in ast.walk(ast.parse(file.read_bytes()))]
+    assert not any(isinstance(node, ast.Import) for node in nodes)
+    imports = [node for node in nodes if isinstance(node, ast.ImportFrom) and node.level != 1]
+    assert {node.module.partition(".")[0] for node in imports} == {
+        *("collections", "dataclasses", "fractions", "functools", "itertools", "math", "typing")
+    }
+
+
+def test_a_copy_of_the_checker_runs_with_no_package_installed(tmp_path):
+    shutil.copytree(CHECKER, tmp_path / "checker")
+    script = """
+import json, sys
+from checker.certificate import check
+for path in sys.argv[1:]:
+    print(check(json.load(open(path, "rb"))))
+"""
+    command = [sys.executable, "-S", "-E", "-c", script, *STORED.glob("*.json")]
+    assert subprocess.check_output(command, cwd=tmp_path).split() == [b"None"] * len(CERTIFIABLE)
+
+
+JSON = st.recursive(
+    st.none()
+    | st.booleans()
+    | st.integers()
+    | st.floats()
+    | st.text(max_size=5)
+    | st.sampled_from(["X1", "X2", "0", "1", "1/2", "1e99999999", "²/³", "stage", "absorption"]),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=2), inner),
+    max_leaves=4,
+)
+
+
+@settings(max_examples=settings().max_examples * 5)
+@given(st.sampled_from(sorted(CERTIFIABLE)), st.data())
+def test_fuzzed_values_are_rejected_cleanly(claim, data):
+    document = certificate(claim)
+    spots = list(places(document))
+    for _ in range(data.draw(st.integers(1, 2))):
+        (container, key), (other, source) = (data.draw(st.sampled_from(spots)) for _ in range(2))
+        container[key] = json.loads(json.dumps(data.draw(JSON | st.just(other[source]))))
+    texts = [
+        json.dumps(value | {"explanation": ""}, sort_keys=True)
+        for value in (document, certificate(claim))
+    ]
+    try:
+        assert not recheck(document) or texts[0] == texts[1]
+    except CStreeError as error:
+        assert "\n" not in str(error)
+
+
+@given(st.data())
+def test_fuzzed_bytes_never_crash(tmp_path_factory, data):
+    raw = json.dumps(certificate(CLAIM)).encode()
+    start = data.draw(st.integers(0, len(raw)))
+    raw = (
+        raw[:start] + data.draw(st.binary(max_size=4)) + raw[start + data.draw(st.integers(0, 9)) :]
+    )
+    ran = run(tmp_path_factory.mktemp("fuzz"), raw)
+    assert len((ran.out + ran.err).splitlines()) == 1
+    if ran.status == 0:
+        assert json.loads(raw) | {"explanation": ""} == certificate(CLAIM) | {"explanation": ""}

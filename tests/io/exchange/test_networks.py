@@ -1,0 +1,152 @@
+"""The formats that hold a DAG: BIF and GraphML."""
+
+from importlib.util import find_spec
+
+import networkx as nx
+import pytest
+from hypothesis import given, settings
+
+import cstree_alg as cs
+from cstree_alg import testing
+from tests.io.exchange.helpers import AWKWARD, assert_same_probabilities, noted, round_trip
+from tests.support import case
+
+needs_pgmpy = pytest.mark.skipif(not find_spec("pgmpy"), reason="needs the exchange extra")
+
+NETWORK = """\
+network garden {
+}
+// The child is declared first.
+variable Wet {
+  type discrete [ 2 ] { no, yes };
+}
+variable Rain {
+  type discrete [ 3 ] { <5, 5-12, 12+ };
+  property position = (1, 2);
+}
+variable Hose {
+  type discrete [ 2 ] { off, on };
+}
+probability ( Rain ) {
+  table 0.5, 0.25, 0.25;
+}
+probability ( Hose ) {
+  table 0.875, 0.125;
+}
+probability ( Wet | Hose, Rain ) {
+  (off, <5) 0.9, 0.1;
+  (on, <5) 0.4, 0.6;
+  (off, 5-12) 0.3, 0.7;
+  (on, 5-12) 0.2, 0.8;
+  (off, 12+) 0.0, 1.0;
+  (on, 12+) 1e-3, 0.999;
+}
+"""
+
+
+def read(tmp_path, text):
+    (tmp_path / "m.bif").write_bytes(text.encode())
+    return cs.import_model(tmp_path / "m.bif")
+
+
+@needs_pgmpy
+def test_a_network_gives_its_dag_and_probabilities(tmp_path):
+    network = read(tmp_path, NETWORK)
+    assert set(cs.to_dag(network.model).edges) == {("Rain", "Wet"), ("Hose", "Wet")}
+    assert cs.joint(network)["5-12", "on", "yes"] == 0.25 * 0.125 * 0.8
+    assert read(tmp_path, "\ufeff" + NETWORK.replace("\n", " \r\n").strip()) == network
+    table = "table 0.9 0.3 0.0 0.4 0.2 0.001 0.1 0.7 1.0 0.6 0.8 0.999;\n}"
+    assert read(tmp_path, NETWORK[: NETWORK.index("(off")] + table) == network
+
+
+@needs_pgmpy
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("  (on, <5) 0.4, 0.6;\n", "", "sum to 0"),
+        ("(on, <5)", "(dripping, <5)", "not a Bayesian network"),
+        ("(on, <5)", "default", "`default` rows"),
+        ("0.5, 0.25, 0.25", "0.5, 0.5", "not a Bayesian network"),
+        ("0.875, 0.125", "0.5, 0.5, 0.5, 0.5", "whole table for Hose"),
+        ("( Hose )", "( Rain )", "not a Bayesian network"),
+        ("probability ( Hose ) {\n  table 0.875, 0.125;\n}", "", "exactly one probability block"),
+        ("( Hose ) {\n  table", "( Hose | Wet ) {\n  (yes) 1, 0;\n  (no)", "cycle"),
+        (NETWORK, "Not a network.", "at least one variable"),
+    ],
+)
+def test_a_bad_network_names_its_fault(tmp_path, old, new, message):
+    with pytest.raises(cs.InputError, match=message):
+        read(tmp_path, NETWORK.replace(old, new))
+
+
+@needs_pgmpy
+@settings(max_examples=settings().max_examples // 5)
+@given(testing.cstrees(max_variables=4, min_outcomes=1, labelled=True))
+def test_bif_keeps_the_distribution_and_says_when_it_loses_stages(tmp_path_factory, tree):
+    distribution = cs.random_distribution(tree, rng=6)
+    back, notes = round_trip(distribution, tmp_path_factory.mktemp("bif") / "m.bif")
+    assert back.variables == tree.variables
+    assert_same_probabilities(distribution, back)
+    assert (back.model == tree) == tree.is_dag() == ("context-specific" not in notes)
+
+
+@needs_pgmpy
+def test_other_programs_see_plain_spellings_and_we_see_the_true_ones(tmp_path):
+    from pgmpy.readwrite import BIFReader
+
+    back, notes = round_trip(cs.random_distribution(AWKWARD, rng=7), tmp_path / "m.bif")
+    assert back.variables == AWKWARD.variables
+    assert "cannot spell the name or the labels of P. Work" in notes
+    network = BIFReader(tmp_path / "m.bif").get_model()
+    assert network.check_model()
+    assert network.states["v0_P__Work"] == ["s0__140", "s1__140", "s2_50_"]
+    edited = (tmp_path / "m.bif").read_text().replace("s2_50_", "half")
+    assert read(tmp_path, edited).variables[0].outcomes == ("s0__140", "s1__140", "half")
+
+
+def test_bif_needs_probabilities_and_tables_of_a_bounded_size(tmp_path):
+    with pytest.raises(cs.InputError, match="fit the model first"):
+        cs.export_model(case("figure-1"), tmp_path / "m.bif")
+    names = [f"X{i}" for i in range(40)]
+    first_one = [dict.fromkeys(names[:i], 0) | {names[i]: 1} for i in range(39)]
+    stages = {name: [{}] for name in names} | {names[-1]: first_one}
+    sparse = cs.random_distribution(cs.CStree(dict.fromkeys(names, 2), stages), rng=0)
+    with pytest.raises(cs.LimitError, match="As a network"):
+        cs.export_model(sparse, tmp_path / "m.bif")
+
+
+@given(testing.cstrees(max_variables=4, labelled=True))
+def test_graphml_gives_the_least_dag_that_contains_the_tree(tmp_path_factory, tree):
+    back, notes = round_trip(tree, tmp_path_factory.mktemp("graphml") / "m.graphml")
+    assert back.variables == tree.variables
+    assert back.is_dag()
+    assert [s.parents for s in back.stagings] == [s.parents for s in tree.stagings]
+    assert (back == tree) == tree.is_dag() == (notes == "")
+
+
+def test_a_graph_from_networkx_is_binary_unless_it_says_otherwise(tmp_path):
+    graph = nx.DiGraph([("n1", "n0"), ("n0", "n2")])
+    nx.set_node_attributes(graph, {"n0": "B", "n1": "A", "n2": "C"}, "name")
+    graph.nodes["n0"]["outcomes"] = '["low", 1, false]'
+    nx.write_graphml(graph, tmp_path / "m.graphml")
+    tree, notes = noted(cs.import_model, tmp_path / "m.graphml")
+    stages = {"C": [{"B": x} for x in ("low", 1, False)]}
+    assert tree == cs.CStree({"A": 2, "B": ["low", 1, False], "C": 2}, stages)
+    assert "no outcomes for A, C" in notes
+
+
+def test_bad_graphs(tmp_path):
+    path, twins, bad = tmp_path / "m.graphml", nx.DiGraph(), nx.DiGraph()
+    twins.add_nodes_from("AB", name="same")
+    bad.add_node("A", outcomes="low, high")
+    for graph, message in [
+        (nx.Graph([("A", "B")]), "undirected"),
+        (nx.DiGraph([("A", "B"), ("B", "A")]), "cycle"),
+        (twins, "same name"),
+        (bad, "JSON lists"),
+    ]:
+        nx.write_graphml(graph, path)
+        with pytest.raises(cs.InputError, match=message):
+            cs.import_model(path)
+    with pytest.raises(cs.InputError, match="XML cannot hold"):
+        cs.export_model(cs.CStree({"\x01": 2}), path)
