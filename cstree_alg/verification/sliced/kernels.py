@@ -60,7 +60,7 @@ def run_rules(
 
 @kernel
 def _transpose(tiles: Words) -> None:
-    """Each column is a 64 × 64 matrix of bits: transpose them all, by swapping ever smaller blocks."""
+    """Transpose each column, a 64 × 64 matrix of bits, by swapping ever smaller blocks."""
     size, mask = 32, np.uint64(0xFFFFFFFF)
     while size:
         shift = np.uint64(size)

@@ -34,10 +34,22 @@ def run_tasks(
     for done, task in enumerate(tasks):
         left = (time.process_time() - started) * (len(tasks) - done) / max(done, 1)
         if workers != 1 and left > WORTH_A_POOL and len(tasks) - done > 1:
-            with _local_pool(workers) as pool:
-                yield from _submitted(pool, tasks, done)
-            return
+            if _can_travel(task):
+                with _local_pool(workers) as pool:
+                    yield from _submitted(pool, tasks, done)
+                return
+            workers = 1
         yield done, task()
+
+
+def _can_travel(task: object) -> bool:
+    import cloudpickle
+
+    try:
+        cloudpickle.dumps(task)
+    except (TypeError, pickle.PicklingError):
+        return False
+    return True
 
 
 def _submitted(
@@ -75,10 +87,6 @@ def _local_pool(workers: int | None) -> Iterator[Executor]:
     pool = loky.ProcessPoolExecutor(workers, initializer=_attend, initargs=(os.getpid(),))
     try:
         yield pool
-    except pickle.PicklingError:
-        raise InputError(
-            "The predicate cannot be sent to other processes; pass workers=1 (--workers 1)."
-        ) from None
     except BrokenExecutor:
         raise LimitError(
             "A worker process died, perhaps for lack of memory; try fewer workers."

@@ -1,0 +1,128 @@
+"""Users' predicates, from Python and from a file."""
+
+import threading
+
+import pytest
+
+import cstree_alg as ca
+from cstree_alg.verification.sweeps import workers
+from tests.support import cli
+
+
+def test_failures_are_counted_and_the_smallest_is_returned():
+    family = ca.cstrees({"A": ["lo", "mid", "hi"], "B": 2, "C": 2})
+    verdict = ca.verify(lambda tree: tree.is_dag(), over=family)
+    assert (verdict.cases, verdict.failures) == (128, sum(not t.is_dag() for t in family))
+    assert not verdict
+    assert verdict.counterexample in family
+    assert sum(map(len, verdict.counterexample.stages.values())) == 1
+    reduced = ca.verify(lambda tree: tree.is_dag(), over=family, symmetry=True)
+    assert (reduced.cases, reduced.failures) == (verdict.cases, verdict.failures)
+    assert reduced.tally.visited < verdict.tally.visited == 128
+
+
+def test_a_predicate_sees_every_labelled_tree_by_default():
+    seen = []
+    assert ca.verify(lambda tree: not seen.append(tree), over=3)
+    assert seen == list(ca.cstrees(3))
+
+
+def test_pairs_are_ordered_distinct_and_equivalent():
+    family = ca.cstrees(3)
+    verdict = ca.verify(
+        lambda a, b: a != b and ca.equivalent(a, b), over=ca.equivalent_pairs(family)
+    )
+    assert verdict
+    assert verdict.cases == sum(ca.class_size(tree) - 1 for tree in family)
+    first, second = ca.verify(
+        lambda a, b: a.names == b.names, over=ca.equivalent_pairs(2)
+    ).counterexample
+    assert first.names == second.names[::-1]
+
+
+def test_interventional_trees():
+    verdict = ca.verify(
+        lambda model: model.dimension > model.tree.dimension, over=ca.interventional_cstrees(3)
+    )
+    assert (verdict.verdict, verdict.cases) == ("holds", 510)
+    anything = ca.verify(lambda model: False, over=ca.interventional_cstrees(2, complete=False))
+    assert anything.failures == 2 * (3 + 7)
+    assert len(anything.counterexample.target("I")) == 1
+
+
+@pytest.mark.parametrize("pooled", [False, True])
+def test_a_predicate_that_raises_is_reported_with_its_tree(pooled, monkeypatch):
+    monkeypatch.setattr(workers, "WORTH_A_POOL", 0 if pooled else 99)
+    with pytest.raises(
+        ca.ConjectureError, match=r"ZeroDivisionError.*line \d+.*CStree\("
+    ) as caught:
+        ca.verify(lambda tree: 1 / (tree.dimension != 4 or tree.names[0] == "X1"), over=4)
+    assert caught.value.case[0].dimension == 4
+
+
+def test_a_predicate_that_forgets_to_return_is_an_error():
+    with pytest.raises(ca.ConjectureError, match="returned None"):
+        ca.verify(lambda tree: None, over=2)
+
+
+def test_a_predicate_that_gives_up_is_undecided():
+    def gives_up(tree):
+        if tree.dimension == 3:
+            raise ca.LimitError("Out of time.")
+        return True
+
+    verdict = ca.verify(gives_up, over=2)
+    assert (verdict.verdict, verdict.tally.undecided) == ("undecided", 2)
+
+
+def test_a_predicate_that_cannot_be_pickled_still_runs(monkeypatch):
+    monkeypatch.setattr(workers, "WORTH_A_POOL", 0)
+    lock = threading.Lock()
+    assert ca.verify(lambda tree: not lock.locked(), over=4).cases == 59_136
+
+
+def test_a_large_space_is_refused_but_can_be_sampled():
+    with pytest.raises(ca.LimitError, match="sample"):
+        ca.verify(lambda tree: True, over=5)
+    assert ca.verify(lambda tree: tree.is_dag(), over=5, sample=50).failures == 50
+
+
+@pytest.fixture
+def file(tmp_path):
+    path = tmp_path / "mine.py"
+    path.write_text(
+        "from cstree_alg import dimension\n"
+        'def conjecture_small(tree):\n    "No tree is saturated."\n    return dimension(tree) < 7\n'
+        "def conjecture_positive(tree):\n    return dimension(tree) > 0\n"
+        "def same_size(a, b):\n    return a.dimension == b.dimension\n"
+        "def broken(tree):\n    return tree.missing\n"
+    )
+    return path
+
+
+def test_conjectures_in_a_file(file):
+    ran = cli("verify", file, "-p", 3, "--json")
+    assert ran.status == 1
+    assert [(c["id"], c["verdict"], c["cases"], c["failures"]) for c in ran.json["claims"]] == [
+        ("conjecture_small", "refuted", 96, 6),
+        ("conjecture_positive", "holds", 96, 0),
+    ]
+    assert "No tree is saturated." in cli("verify", file, "-p", 3).out
+    assert cli("verify", f"{file}:same_size", "-p", 3, "--over", "pairs").status == 0
+
+
+@pytest.mark.parametrize(
+    ("suffix", "words"),
+    [(":broken", "AttributeError"), (":absent", "same_size"), (":same_size", "TypeError")],
+)
+def test_a_bad_file_gets_one_line(file, suffix, words):
+    ran = cli("verify", f"{file}{suffix}", "-p", 2)
+    assert (ran.status, ran.err.count("\n")) == (2, 1)
+    assert words in ran.err
+
+
+def test_a_file_that_does_not_run_or_has_no_space(file):
+    assert "needs a space" in cli("verify", file).err
+    file.write_text("def conjecture(:\n")
+    assert "SyntaxError" in cli("verify", file, "-p", 2).err
+    assert "Cannot read" in cli("verify", file.with_name("absent.py"), "-p", 2).err
