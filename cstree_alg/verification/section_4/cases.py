@@ -41,6 +41,7 @@ class Cases(Targeted):
         """The orders in which some tree and target have the same model, by the polynomials."""
         return self.regime.class_orders[: len(self.batch.layout.orders)]
 
+    @cached_property
     def equivalents(self) -> tuple[Partners, Targeted]:
         """The other members of each class, as regime trees and as trees with targets."""
         regimes, n = self.regimes, len(self.batch)
@@ -48,6 +49,7 @@ class Cases(Targeted):
         trees = Trees(regimes.base, partners.orders, partners.stages.atoms[regimes.within[0]])
         return partners, Targeted(trees, own_nodes(trees) & ~partners.stages.atoms[regimes.across])
 
+    @cached_property
     def compatibles(self) -> tuple[Partners, Targeted]:
         """Each equivalent tree, with the only complete target that could be compatible.
 
