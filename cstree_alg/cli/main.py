@@ -36,6 +36,7 @@ def _app() -> App:
         help="Verify, enumerate, learn and draw CStrees.",
         default_parameter=Parameter(negative=()),
         result_action="return_value",
+        suppress_keyboard_interrupt=False,
     )
     for name, function in COMMANDS.items():
         app.command(f"cstree_alg.cli.{function}", name=name)

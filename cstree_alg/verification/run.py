@@ -30,7 +30,7 @@ def verify(
     'holds'
     >>> verdict = verify(lambda tree: tree.is_dag(), over=3)
     >>> verdict.failures, verdict.counterexample.dimension
-    (48, 5)
+    (48, 6)
     """
     first, *others = verify_all([claim], over=over, **options)
     if others:

@@ -4,7 +4,6 @@ from itertools import combinations
 
 import networkx as nx
 import numpy as np
-import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -14,8 +13,7 @@ from cstree_alg.algebra.expansion import PolynomialMap
 from cstree_alg.independence.graphs import context_edges
 from cstree_alg.verification.sliced import batch as batch_module
 from cstree_alg.verification.sliced.batch import Batch
-from cstree_alg.verification.sliced.bits import ALL, column, pack, take, unpack
-from cstree_alg.verification.sliced.circuit import Circuit
+from cstree_alg.verification.sliced.bits import ALL, column, unpack
 from cstree_alg.verification.sliced.independences import Independences
 from tests.independence.twins import literal_closure
 from tests.support import case
@@ -28,35 +26,6 @@ ordered_trees = testing.cstrees(
 
 def chosen(keys, rows, t=0):
     return {key for key, bit in zip(keys, column(rows, t), strict=True) if bit}
-
-
-@pytest.mark.parametrize(
-    ("rows", "n", "m"), [(1, 1, 1), (3, 70, 0), (64, 64, 65), (130, 5000, 9000)]
-)
-def test_take_is_indexing(rows, n, m):
-    rng = np.random.default_rng(0)
-    flags, columns = rng.random((rows, n)) < 0.5, rng.integers(n, size=m)
-    assert (unpack(take(pack(flags), columns), m) == flags[:, columns]).all()
-
-
-@pytest.mark.parametrize("fixpoint", [False, True])
-def test_a_circuit_fires_its_rules(fixpoint):
-    rng = np.random.default_rng(1)
-    rules = [
-        (rng.integers(30, size=2).tolist(), rng.integers(30, size=1).tolist()) for _ in range(60)
-    ]
-    flags = np.zeros((30, 9000), bool)
-    flags[:12] = rng.random((12, 9000)) < 0.4
-    found = unpack(Circuit(range(12), rules, range(30), fixpoint=fixpoint)(pack(flags[:12])), 9000)
-    for _ in range(30 if fixpoint else 1):
-        for premises, conclusions in rules:
-            flags[conclusions] |= flags[premises].all(axis=0)
-    assert (found == flags).all()
-
-
-def test_a_circuit_refuses_the_wrong_rows():
-    with pytest.raises(ValueError, match="2 inputs"):
-        Circuit("ab", [], "a")(np.zeros((3, 1), np.uint64))
 
 
 @given(ordered_trees)

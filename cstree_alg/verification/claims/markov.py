@@ -75,8 +75,8 @@ def _lemma_3_2_subcontext(batch: Batch) -> Tally:
 
 
 def _context_outside_every_stage() -> CStree:
-    last = [{"X3": 0, "X4": 0}, {"X3": 1, "X4": 0}, {"X4": 1}]
-    return CStree(numbered_variables(5), {"X2": [{}], "X3": [{"X2": 0}], "X4": [{}], "X5": last})
+    """The smallest failure on five variables: X2 ⊥ X4, X5 | X1=0, X3=0 cannot be absorbed."""
+    return CStree(numbered_variables(5), {"X4": [{"X1": 0}], "X5": [{"X3": 0}]})
 
 
 def _dag_iff_empty_context(batch: Batch) -> Tally:

@@ -1,0 +1,59 @@
+"""The compiled loops against plain numpy and integers. These run without numba, too."""
+
+import numpy as np
+import pytest
+
+from cstree_alg.verification.sliced.bits import ALL, pack, take, unpack
+from cstree_alg.verification.sliced.circuit import Circuit
+from cstree_alg.verification.sliced.kernels import vanishing_minors
+
+
+@pytest.mark.parametrize(
+    ("rows", "n", "m"), [(1, 1, 1), (3, 70, 0), (64, 64, 65), (130, 200, 70), (2, 5000, 9000)]
+)
+def test_take_is_indexing(rows, n, m):
+    rng = np.random.default_rng(0)
+    flags, columns = rng.random((rows, n)) < 0.5, rng.integers(n, size=m)
+    assert (unpack(take(pack(flags), columns), m) == flags[:, columns]).all()
+
+
+@pytest.mark.parametrize("fixpoint", [False, True])
+def test_a_circuit_fires_its_rules(fixpoint):
+    rng = np.random.default_rng(1)
+    rules = [
+        (rng.integers(30, size=2).tolist(), rng.integers(30, size=1).tolist()) for _ in range(60)
+    ]
+    flags = np.zeros((30, 9000), bool)
+    flags[:12] = rng.random((12, 9000)) < 0.4
+    found = unpack(Circuit(range(12), rules, range(30), fixpoint=fixpoint)(pack(flags[:12])), 9000)
+    for _ in range(30 if fixpoint else 1):
+        for premises, conclusions in rules:
+            flags[conclusions] |= flags[premises].all(axis=0)
+    assert (found == flags).all()
+
+
+def test_a_circuit_refuses_the_wrong_rows():
+    with pytest.raises(ValueError, match="2 inputs"):
+        Circuit("ab", [], "a")(np.zeros((3, 1), np.uint64))
+
+
+@pytest.mark.parametrize("n", [1, 64, 150])
+def test_minors_are_evaluated_on_the_products_and_their_sums(n):
+    """Small parameters make many of the minors vanish by chance."""
+    rng = np.random.default_rng(2)
+    masks, parameters = rng.integers(4, size=(3, n), dtype=np.uint8), rng.integers(3, size=(6, 4))
+    edges = [(0, 0, 1), (0, 0, 2), (1, 1, 3), (1, 1, 4), (2, 2, 5), (2, 2, 6)]
+    sums = [(7, 3), (7, 5), (8, 4), (8, 6), (9, 7), (9, 8)]
+    minors = [(atom // 2, *rng.integers(10, size=4)) for atom in range(24)]
+    values, expected = np.zeros((10, n), int), np.ones((12, n), bool)
+    values[0] = 1
+    for edge, (node, parent, child) in enumerate(edges):
+        values[child] = values[parent] * parameters[edge, masks[node]]
+    for whole, part in sums:
+        values[whole] += values[part]
+    for atom, a, b, c, d in minors:
+        expected[atom] &= values[a] * values[b] == values[c] * values[d]
+    edges, sums, minors = (np.array(rows, np.uint32) for rows in (edges, sums, minors))
+    result = np.full((12, -(-n // 64)), ALL)
+    vanishing_minors(masks, edges, parameters.astype(np.uint64), sums, minors, 10, result)
+    assert (unpack(result, n) == expected).all()
