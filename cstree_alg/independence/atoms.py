@@ -57,7 +57,8 @@ class AtomTable:
         if count_atoms(cards) > MAX_ATOMS:
             raise LimitError(
                 f"These {len(cards)} variables have more than {MAX_ATOMS:,} elementary statements, "
-                "too many to list; ask about single statements with `holds`."
+                "too many to list; ask about single statements with `holds`, "
+                "or use the stagewise contexts."
             )
         self.cards = cards
         self.varying = tuple(k for k, card in enumerate(cards) if card > 1)

@@ -3,7 +3,8 @@
 The last variable of a tree can be read off its signature: the contexts that fix it are its stages,
 each with every outcome and the count +1. Taking that level away leaves the signature of the other
 variables' tree. So a class is a set of paths through the subsets of the variables, and it has at
-most one tree in each order.
+most one tree in each order. No path is a dead end: what is left is the signature of the given tree
+with one outcome of that variable put in, which is a CStree again.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -76,24 +77,20 @@ class Orders:
 
     def orders(self, ranking: Sequence[int]) -> Iterator[list[int]]:
         """Depth first from the end, where the variables are tried from the end of `ranking`."""
-        dead: set[int] = set()
-        found, tail = 0, list[int]()
-        pending = [(self.everything, reversed(ranking), found)]
+        tail: list[int] = []
+        pending = [(self.everything, reversed(ranking))]
         while pending:
-            among, untried, found_before = pending[-1]
+            among, untried = pending[-1]
             del tail[len(pending) - 1 :]
             for k in untried:
-                if among >> k & 1 and among ^ 1 << k not in dead and self.fits(k, among):
+                if among >> k & 1 and self.fits(k, among):
                     tail.append(k)
-                    pending.append((among ^ 1 << k, reversed(ranking), found))
+                    pending.append((among ^ 1 << k, reversed(ranking)))
                     break
             else:
                 pending.pop()
                 if not among:
-                    found += 1
                     yield tail[::-1]
-                elif found == found_before:
-                    dead.add(among)
 
     def _faces(self, k: int, terms: Iterable[tuple[int, Diagram]]) -> Iterator[Face]:
         for variables, f in terms:
