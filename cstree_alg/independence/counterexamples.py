@@ -83,7 +83,7 @@ def _table(small: CStree, point: _Point, names: list[str], context: Context) -> 
 def _described(
     statement: Statement, point: _Point, cells: list[tuple[Context, Fraction]], context: Context
 ) -> Evidence:
-    """`cells` is a 2 × 2 table of conditional probabilities, by rows, whose determinant is not 0."""
+    """`cells` is a 2 × 2 table of conditional probabilities, by rows, of rank 2."""
     lines = [
         f"  {quoted(name)}{f' | {stage}' if stage else ''}: {', '.join(map(str, vector))}"
         for name, stages in point.items()

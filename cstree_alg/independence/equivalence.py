@@ -120,10 +120,9 @@ def _by_bijection(own: dict[str, Signature], others: dict[str, Signature]) -> An
     for name, signature in own.items():
         match = next((n for n in (name, *others) if others.get(n) == signature), None)
         if match is None:
-            text = f"No target of the second model is left to match {quoted(name)}."
-            return Answer(
-                False, Evidence("signature", f"{text} They are compared by {_SIGNATURE}.")
-            )
+            text = f"No target of the second model is left to match {quoted(name)}. "
+            text += f"They are compared by {_SIGNATURE}."
+            return Answer(False, Evidence("signature", text))
         matching[name] = match
         del others[match]
     pairs = listing(f"{quoted(name)} → {quoted(match)}" for name, match in matching.items())

@@ -1,6 +1,6 @@
 """Equivalence and containment, against the polynomials, and the evidence for each answer."""
 
-from itertools import product
+from itertools import pairwise, product
 
 import pytest
 
@@ -99,7 +99,7 @@ def test_a_difference_in_words(answer, owner, other):
 
 def test_a_difference_is_a_distribution_in_one_model_only():
     trees = some_trees((2, 3, 2, 2), 6)
-    for a, b in zip(trees, trees[1:], strict=False):
+    for a, b in pairwise(trees):
         details = equivalent(a, b).evidence.details
         failing, owner = (a, b) if details["fails_on"] == "first" else (b, a)
         statement = parse_statement(details["statement"], a.variables)
@@ -153,8 +153,12 @@ def test_no_derivation_is_claimed_that_the_axioms_do_not_give(monkeypatch):
 
 
 def test_a_difference_that_is_hard_to_show_is_still_proved(monkeypatch):
-    monkeypatch.setattr(equivalence, "EVIDENCE_STEPS", -1)
-    answer = equivalent(dense(6, 1), dense(6, 2))
+    def give_up(a, b, *, steps):
+        assert steps == equivalence.EVIDENCE_STEPS
+        raise cs.LimitError("Too hard.")
+
+    monkeypatch.setattr(equivalence, "find_violation", give_up)
+    answer = equivalent(case("figure-1"), case("theorem-3.5-b"))
     assert not answer
     assert answer.evidence == Evidence("signature", f"The models differ in their {SIGNATURE}.")
 

@@ -1,4 +1,4 @@
-"""Slow, literal twins: the seven axioms on set-valued statements, and what the paper builds on them.
+"""Slow, literal twins: the seven axioms on whole statements, and what the paper builds on them.
 
 A statement is a tuple (A, B, S, context) of frozensets: three of names, and one of (name, outcome).
 """
@@ -115,7 +115,7 @@ def literal_context_edges(tree, context, known):
 
 
 def check_derivation(derivation, variables, assumptions, goal):
-    """Assert that each step is an assumption, or follows by its axiom from the steps that it names."""
+    """Assert that each step is assumed, or follows by its axiom from the steps it names."""
     outcomes, assumed = outcomes_of(variables), set(map(as_tuple, assumptions))
     lines = []
     for statement, rule, premises in derivation.steps:
