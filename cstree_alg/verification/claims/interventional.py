@@ -8,6 +8,7 @@ from cstree_alg.verification.claim import Claim, Reach
 from cstree_alg.verification.claims.markov import defines_another_model
 from cstree_alg.verification.results import Tally
 from cstree_alg.verification.section_4.cases import Cases, over_targets
+from cstree_alg.verification.section_4.conditions import Condition, always
 from cstree_alg.verification.section_4.factorisation import factorises_otherwise
 from cstree_alg.verification.section_4.families import (
     Family,
@@ -17,13 +18,9 @@ from cstree_alg.verification.section_4.families import (
 )
 from cstree_alg.verification.section_4.markov_property import i_markov, leaves_the_model
 from cstree_alg.verification.section_4.stage_graphs import in_class
-from cstree_alg.verification.section_4.targeted import Targeted
-from cstree_alg.verification.sliced.bits import ALL, Bits, differs, exceeds, pack
+from cstree_alg.verification.sliced.bits import differs, exceeds, pack
 from cstree_alg.verification.sliced.independences import Independences
 from cstree_alg.verification.sliced.trees import Partners
-
-Condition = Callable[[Targeted], Bits]
-"""Which models a claim is restricted to."""
 
 TARGETED = Reach(routine=10_000, most=500_000, per_task=1 << 9, outcomes=48)
 
@@ -46,11 +43,6 @@ def targeted_claim(
     """The claim that `check` passes on every tree with every target of a family."""
     run = partial(over_targets, family, check)
     return Claim(id, statement, basis, run, _UNITS[family], reach, **record)
-
-
-def always(models: Targeted) -> Bits:
-    """The condition that every model meets."""
-    return models.target[0] | ALL
 
 
 def _theorem_4_1(cases: Cases) -> Tally:

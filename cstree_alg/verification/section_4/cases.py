@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property, lru_cache
+from operator import mul
 
 import numpy as np
 
@@ -29,7 +30,7 @@ class Cases(Targeted):
 
     @cached_property
     def regime(self) -> Batch:
-        """The interventional staged trees: two copies of each tree, where targeted stages differ."""
+        """The interventional staged trees: two copies of each tree, apart at targeted stages."""
         sizes = np.cumsum([len(masks) for masks in self.batch.level_masks])[:-1]
         levels = np.split(self.batch.masks << 1 | self.targeted, sizes)
         root = np.zeros((1, len(self.batch)), np.uint8)
@@ -112,5 +113,7 @@ def _chunk(batch: Batch, family: Family, start: int) -> Cases:
 
 def over_targets(family: Family, check: Callable[[Cases], Tally], batch: Batch) -> Tally:
     """Run a check on every tree of a batch, with every target of a family."""
-    starts = range(0, _unions(batch, family).count, CHUNK)
-    return sum((check(_chunk(batch, family, start)) for start in starts), Tally())
+    unions = _unions(batch, family)
+    skipped = sum(map(mul, batch.weights.tolist(), unions.skipped.tolist()))
+    tallies = (check(_chunk(batch, family, start)) for start in range(0, unions.count, CHUNK))
+    return sum(tallies, Tally(cases=skipped, undecided=skipped))

@@ -16,6 +16,8 @@ Blocks = NDArray[np.int16]
 Family = Callable[[Batch], Blocks]
 
 NONE = np.iinfo(np.int16).max
+MAX_TARGETS = 1 << 19
+"""The most targets that are tried on one tree. A tree with more is left undecided."""
 
 
 def _joined(batch: Batch, groups: list[tuple[int, set[tuple[int, int]], Flags]]) -> Blocks:
@@ -69,6 +71,8 @@ class Unions:
         self._usable = blocks != NONE
         self._bits = np.take_along_axis(first.cumsum(axis=0) - 1, blocks * self._usable, axis=0)
         counts = (1 << first.sum(axis=0)) - 1
+        self.skipped = counts * (counts > MAX_TARGETS)
+        counts -= self.skipped
         self._ends = counts.cumsum()
         self._starts = self._ends - counts
         self.count = int(counts.sum())

@@ -1,4 +1,4 @@
-"""The I-Markov property of Definition 4.2 as atoms, and whether it keeps distributions in the model.
+"""The I-Markov property of Definition 4.2 as atoms, and whether it implies membership.
 
 The property implies membership when its atoms derive the model's definition. To show that it does
 not, take the uniform distribution, and in the other regime change the stages of one variable. Both
@@ -33,9 +33,9 @@ def i_markov(cases: Cases) -> Independences:
 def _bayes_rules(base: Layout, face: Face, j: int, k: int) -> Iterator[Rule]:
     """Rules on wires (x, y), which say that the single probability f(y | x) is invariant.
 
-    With a an outcome of j and c one of k, f(a) f(c | a) = f(c) f(a | c) in the context `face`. So any
-    three of these give the fourth. And if the two conditionals are invariant at every a, then f(a)
-    changes by one factor for all a, which must be 1.
+    With a an outcome of j and c one of k, f(a) f(c | a) = f(c) f(a | c) in the context `face`. So
+    any three of these give the fourth. And if the two conditionals are invariant at every a, then
+    f(a) changes by one factor for all a, which must be 1.
     """
     for c in base.nodes([k], face):
         both = [tuple(sorted({*a, *c})) for a in base.nodes([j], face)]
@@ -49,7 +49,7 @@ def _bayes_rules(base: Layout, face: Face, j: int, k: int) -> Iterator[Rule]:
 
 @cache
 def _consequences(regimes: Regimes) -> Circuit:
-    """The seven axioms, with two facts that they miss: Bayes' rule, and that probabilities sum to 1."""
+    """The seven axioms, and two facts they miss: Bayes' rule, and that probabilities sum to 1."""
     base, layout = regimes.base, regimes.layout
     rules: list[Rule] = list(layout.table.rules)
     for (k, face), atom in zip(regimes.nodes, regimes.across, strict=True):

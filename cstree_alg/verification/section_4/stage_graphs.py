@@ -21,7 +21,7 @@ from cstree_alg.verification.sliced.trees import Partners, Trees
 
 
 class _WholeLayout(Layout):
-    """Rows for graphs on all the variables: one for each full outcome, or for each smaller context."""
+    """Rows for graphs on all the variables: one for each outcome, or for each smaller context."""
 
     def __init__(self, base: Layout, outcomes: bool) -> None:
         super().__init__(base.cards)

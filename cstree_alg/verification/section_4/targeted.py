@@ -39,17 +39,6 @@ def _inside(regimes: Regimes) -> Circuit:
 
 
 @cache
-def _upstream(regimes: Regimes) -> Circuit:
-    rules: list[Rule] = [
-        ([face, (k, node)], ["upstream"])
-        for face in regimes.base.contexts
-        for k, node in regimes.nodes
-        if agree(face, node) and not set(face) <= set(node)
-    ]
-    return Circuit([*regimes.base.contexts, *regimes.nodes], rules, ["upstream"])
-
-
-@cache
 def _i_dags(regimes: Regimes) -> tuple[Circuit, Circuit]:
     """The contexts and the edges of the I-DAGs, as rows of the regime tree."""
     base, layout = regimes.base, regimes.layout
@@ -120,27 +109,6 @@ class Targeted:
         """Whether the target is the union of the minimal contexts that it meets, and not empty."""
         filled = nodes_in_contexts(self.trees, self.children)
         return any_of(self.target) & ~any_of(filled ^ self.target)
-
-    @cached_property
-    def _in_touched_level(self) -> Bits:
-        """The untargeted nodes of the variables that have a targeted one."""
-        return self.untargeted & self.children[[k for k, _ in self.regimes.nodes]]
-
-    @cached_property
-    def is_whole(self) -> Bits:
-        """Whether each variable is targeted at all its stages or at none."""
-        return ~any_of(self._in_touched_level)
-
-    @cached_property
-    def is_covered(self) -> Bits:
-        """Whether each untargeted node of a targeted variable lies in a minimal context."""
-        covered = nodes_in_contexts(self.trees, np.full_like(self.children, ALL))
-        return ~any_of(self._in_touched_level & ~covered)
-
-    @cached_property
-    def is_downstream(self) -> Bits:
-        """Whether a minimal context that agrees with a targeted node of k fixes only earlier ones."""
-        return ~_upstream(self.regimes)(self.trees.derived.minimal_contexts, self.target)[0]
 
     def model(self, t: int) -> InterventionalCStree:
         """One of the models as a value. Its target is named I."""
