@@ -10,6 +10,7 @@ import pytest
 
 from cstree_alg import recheck
 from cstree_alg.verification.certificates.build import CERTIFIABLE
+from cstree_alg.verification.certificates.text import certificate_text
 from cstree_alg.verification.certificates.words import explain
 
 FOLDER = Path(__file__).parent / "certificates"
@@ -24,4 +25,5 @@ def test_the_stored_certificate_refutes_its_claim_and_says_how(claim):
     path = FOLDER / f"{claim}.json"
     certificate = json.loads(path.read_bytes())
     assert recheck(path)
+    assert path.read_text(encoding="utf-8") == certificate_text(certificate)
     assert (certificate["claim"], certificate["explanation"]) == (claim, explain(certificate))

@@ -1,5 +1,6 @@
 """`cstree-alg recheck`."""
 
+from dataclasses import asdict
 from pathlib import Path
 
 from cstree_alg.cli.options import Json
@@ -18,7 +19,7 @@ def recheck(certificate: Path, /, *, json: Json = False) -> int:
 
     result = check.recheck(certificate)
     if json:
-        print_json({"valid": result.valid, "reason": result.reason})
+        print_json(asdict(result))
     else:
         print(result)
     return 0 if result else 1

@@ -1,6 +1,7 @@
 """Counterexamples to each claim, and ways to alter their certificates."""
 
 import json
+import re
 from functools import cache
 from pathlib import Path
 
@@ -33,8 +34,23 @@ def certificate(claim):
     return json.loads(_text(claim))
 
 
+def stored(claim):
+    """A fresh copy of the certificate in proofs_checks."""
+    return json.loads((STORED / f"{claim}.json").read_bytes())
+
+
+def altered(claim, path, value):
+    """A stored certificate with another value at a path such as `models[0].stages`."""
+    *keys, last = (int(key) if key.isdigit() else key for key in re.findall(r"\w+", path))
+    document = container = stored(claim)
+    for key in keys:
+        container = container[key]
+    container[last] = value
+    return document
+
+
 def rebuilt(model, variables, change):
-    """A model on other variables, each of whose stages and targets becomes `change(name, stage)`."""
+    """A model on other variables, whose stages and targets become `change(name, stage)`."""
 
     def changed(stages):
         result = {}

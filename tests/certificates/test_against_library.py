@@ -11,9 +11,10 @@ import cstree_alg as cs
 from cstree_alg import testing
 from cstree_alg.io.model_file import to_document
 from cstree_alg.verification.certificates.build import CERTIFIABLE
+from cstree_alg.verification.certificates.checker.balance import is_balanced
 from cstree_alg.verification.certificates.checker.distributions import Distribution
 from cstree_alg.verification.certificates.checker.graphs import Side, d_separated
-from cstree_alg.verification.certificates.checker.trees import is_balanced, read_tree, subsets
+from cstree_alg.verification.certificates.checker.trees import read_tree, subsets
 from cstree_alg.verification.certificates.witnesses import random_parameters
 
 TREES = testing.cstrees(max_variables=4) | testing.cstrees(min_variables=5, max_outcomes=2)

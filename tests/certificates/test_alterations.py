@@ -1,14 +1,14 @@
 """A certificate has no slack: but for its explanation, every single change is rejected."""
 
-import json
 from fractions import Fraction
 
 import pytest
+from hypothesis import settings
 
 from cstree_alg.verification.certificates.build import CERTIFIABLE
 from cstree_alg.verification.certificates.checker.certificate import check
 from cstree_alg.verification.certificates.checker.reading import NotACertificate, Rejected
-from tests.certificates.examples import STORED, places
+from tests.certificates.examples import places, stored
 
 RULES = ["stage", "symmetry", "decomposition", "weak union", "contraction", "intersection"]
 RULES += ["specialization", "absorption"]
@@ -34,15 +34,17 @@ def neighbour(leaf, names):
     return str(Fraction(leaf) * Fraction(99, 100)) if leaf[0].isdigit() else leaf + "x"
 
 
-def stored(claim):
-    return json.loads((STORED / f"{claim}.json").read_bytes())
+def some_places(document):
+    """Evenly spread places, or under the thorough profile all of them."""
+    every = list(places(document))
+    return every[:: 1 + len(every) // (3 * settings().max_examples)]
 
 
 @pytest.mark.parametrize("claim", sorted(CERTIFIABLE))
-def test_every_altered_leaf_is_rejected(claim):
+def test_an_altered_leaf_is_rejected(claim):
     document = stored(claim)
     names = [variable["name"] for variable in document["models"][0]["variables"]]
-    for container, key in places(document):
+    for container, key in some_places(document):
         if key != "explanation" and not isinstance(leaf := container[key], dict | list):
             container[key] = neighbour(leaf, names)
             assert not accepted(document), (key, leaf, container)
@@ -51,9 +53,9 @@ def test_every_altered_leaf_is_rejected(claim):
 
 
 @pytest.mark.parametrize("claim", ["remark-3.1", "proposition-4.5-if", "theorem-4.6-only-if"])
-def test_every_removed_repeated_or_unknown_entry_is_rejected(claim):
+def test_a_removed_repeated_or_unknown_entry_is_rejected(claim):
     document = stored(claim)
-    for container, key in places(document):
+    for container, key in some_places(document):
         saved = container.copy()
         restore = container.update if isinstance(container, dict) else container.extend
         del container[key]
@@ -71,7 +73,7 @@ def test_every_removed_repeated_or_unknown_entry_is_rejected(claim):
 
 
 def test_a_step_has_one_rule_and_one_choice_of_premises():
-    document = stored("d-separation-complete")
+    document = stored("remark-3.1")
     steps = document["closures"][0]["derivation"]
     for step in steps:
         choices = [(step, "rule", RULES)]
@@ -85,7 +87,7 @@ def test_a_step_has_one_rule_and_one_choice_of_premises():
 
 def test_a_value_of_another_type_is_rejected():
     document = stored("proposition-4.5-if")
-    for container, key in places(document):
+    for container, key in some_places(document):
         right = container[key]
         alike = [float(right), bool(right), int(right)] if isinstance(right, int) else []
         for container[key] in [*alike, None, [], {}, "", 0]:
@@ -94,5 +96,5 @@ def test_a_value_of_another_type_is_rejected():
         container[key] = right
 
 
-def test_the_explanation_is_free():
+def test_the_explanation_is_no_part_of_the_proof():
     assert accepted(stored("remark-3.1") | {"explanation": "Other words."})

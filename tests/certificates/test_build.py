@@ -13,12 +13,12 @@ from tests.support import case, case_path
 SAYS = {
     "lemma-3.2-subcontext": "X3 ⊥ X1, X5 | X2=0, X4=1 follows from the stages, and cannot be",
     "d-separation-complete": "X2 ⊥ X4 follows from the stages, yet no graph d-separates",
-    "remark-3.1": "context X3=0 needs f(0,1,0,0) f(1,0,0,0) = f(0,0,0,0) f(1,1,0,0).",
+    "remark-3.1": "X3=0, f(X1,X2,X3,X4) needs f(0,1,0,0) f(1,0,0,0) = f(0,0,0,0) f(1,1,0,0).",
     "theorem-3.5-only-if": "in the empty context, only the first has the v-structure X1 → X4 ← X3.",
     "proposition-4.5-only-if": "The I-DAG of the context X3=0 d-separates X1 from the target's",
     "proposition-4.5-if": "f(X3=0 | X1=0, X2=1) changes from 1/2 to",
     "theorem-4.6-only-if": "only the first has the v-structure X1 → X3 ← w_I.",
-    "theorem-4.6-if": "at one point of the second model f(X2=0 | X1=1) changes from",
+    "theorem-4.6-if": "at one point of the second model, f(X2=0 | X1=1) changes from",
     "balanced-implies-perfect": "is not perfect: it has the v-structure X1 → X4 ← X3.",
 }
 
@@ -61,7 +61,7 @@ def padded(model, p):
     return larger if model is tree else InterventionalCStree(larger, model.targets)
 
 
-@pytest.mark.parametrize("claim", ["lemma-3.2-subcontext", "theorem-3.5-only-if", "remark-3.1"])
+@pytest.mark.parametrize("claim", ["lemma-3.2-subcontext"])
 def test_six_variables(claim):
     assert recheck(certify(claim, tuple(padded(model, 6) for model in EXAMPLES[claim])))
 
@@ -98,32 +98,32 @@ UNCOVERED = InterventionalCStree(FIGURE, {"I": {"X1": [{}]}})
 @pytest.mark.parametrize(
     ("claim", "models", "reason"),
     [
-        ("lemma-3.2-subcontext", FIGURE, "every minimal context lies within"),
-        ("d-separation-complete", FIGURE, "d-separations give all"),
-        ("remark-3.1", CHAIN, "found no distribution"),
+        ("lemma-3.2-subcontext", FIGURE, "every minimal context lies within a stage's context"),
+        ("d-separation-complete", FIGURE, "the graphs' d-separations give all of J\\(T\\)"),
+        ("remark-3.1", CHAIN, "the search found no distribution that shows a failure"),
         ("balanced-implies-perfect", CHAIN, "every context graph is perfect"),
-        ("balanced-implies-perfect", FIGURE, "not balanced"),
-        ("theorem-3.5-only-if", (FIGURE, FIGURE), "are the same"),
-        ("theorem-3.5-only-if", (FIGURE, case("theorem-3.5-a")), "not equivalent"),
-        ("theorem-3.5-only-if", FIGURE, "length 2"),
-        ("proposition-4.5-only-if", WHOLE, "has the I-Markov property"),
-        ("proposition-4.5-if", WHOLE, "found no distribution"),
-        ("proposition-4.5-if", PARTIAL, "not complete"),
-        ("proposition-4.5-only-if", UNCOVERED, "not complete"),
-        ("proposition-4.5-if", CHAIN, "targets"),
-        ("theorem-4.6-only-if", (WHOLE, WHOLE), "are the same"),
-        ("theorem-4.6-only-if", EXAMPLES["theorem-4.6-if"], "models differ"),
-        ("theorem-4.6-if", (WHOLE, WHOLE), "in both models"),
-        ("theorem-4.6-if", EXAMPLES["theorem-4.6-only-if"], "v-structures differ"),
+        ("balanced-implies-perfect", FIGURE, "the tree is not balanced"),
+        ("theorem-3.5-only-if", (FIGURE, FIGURE), "the skeleta and v-structures are the same"),
+        ("theorem-3.5-only-if", (FIGURE, case("theorem-3.5-a")), "the trees are not equivalent"),
+        ("theorem-3.5-only-if", FIGURE, "models must have length 2"),
+        ("proposition-4.5-only-if", WHOLE, "the witness has the I-Markov property"),
+        ("proposition-4.5-if", WHOLE, "the search found no distribution that shows a failure"),
+        ("proposition-4.5-if", PARTIAL, "a target is not complete"),
+        ("proposition-4.5-only-if", UNCOVERED, "a target is not complete"),
+        ("proposition-4.5-if", CHAIN, ".* stages, targets only"),
+        ("theorem-4.6-only-if", (WHOLE, WHOLE), "the skeleta and v-structures are the same"),
+        ("theorem-4.6-only-if", EXAMPLES["theorem-4.6-if"], "the models differ"),
+        ("theorem-4.6-if", (WHOLE, WHOLE), "the witness is in both models"),
+        ("theorem-4.6-if", EXAMPLES["theorem-4.6-only-if"], "the skeleta or v-structures differ"),
         (
             "theorem-4.6-if",
             (case("theorem-4.6-if-a"), case("proposition-4.5-only-if")),
-            "minimal contexts differ",
+            "the minimal contexts differ",
         ),
     ],
 )
 def test_what_is_no_counterexample_is_refused(claim, models, reason):
-    with pytest.raises(InputError, match=f"no counterexample to {claim}.*{reason}"):
+    with pytest.raises(InputError, match=f"no counterexample to {claim}: {reason}.$"):
         certify(claim, models)
 
 

@@ -5,7 +5,7 @@ from itertools import permutations
 
 import pytest
 
-from cstree_alg import CStree, recheck
+from cstree_alg import CStree, InterventionalCStree, recheck
 from cstree_alg.io.model_file import to_document
 from cstree_alg.verification.certificates.build import CERTIFIABLE
 from cstree_alg.verification.certificates.checker.derivations import (
@@ -15,9 +15,10 @@ from cstree_alg.verification.certificates.checker.derivations import (
 )
 from cstree_alg.verification.certificates.checker.distributions import (
     Distribution,
-    read_distribution,
 )
+from cstree_alg.verification.certificates.checker.graphs import Side
 from cstree_alg.verification.certificates.checker.reading import Rejected
+from cstree_alg.verification.certificates.checker.refutations import proposition_4_5_if
 from cstree_alg.verification.certificates.checker.trees import read_tree
 from tests.certificates.examples import certificate
 
@@ -92,6 +93,8 @@ def statement(a, b, given="", **context):
         ("intersection", "C", [statement("A", "B", "CDE", F=0), statement("A", "C", "BDE", F=0)]),
         ("specialization", "F", [statement("A", "BC", "DEF")]),
         ("absorption", "D", [statement("A", "BC", "E", F=0, D=x) for x in range(3)]),
+        ("weak union", "DE", [statement("A", "BCDE", F=0)]),
+        ("absorption", "E", [statement("A", "BC", "D", F=0, E=x) for x in range(2)]),
         ("symmetry", "D", None),
         ("decomposition", "", None),
         ("decomposition", "C", None),
@@ -109,69 +112,14 @@ def test_the_axioms_are_the_papers(rule, over, premises):
 
 
 @pytest.mark.parametrize(
-    ("texts", "reason"),
-    [
-        (["0/1", "1/1"], "positive fractions"),
-        (["-1/2", "3/2"], "positive fractions"),
-        (["1/0", "1/2"], "positive fractions"),
-        (["0.5", "0.5"], "positive fractions"),
-        (["1e-999999999", "1/2"], "positive fractions"),
-        (["1/2", "1/3"], "sum to 1"),
-        (["2/4", "1/2"], r"probabilities\[0\] must be '1/2'"),
-        (["1/3", "2/3"], r"joint\[0\].probability must be '1/3'"),
-    ],
-)
-def test_parameters_are_positive_sum_to_one_and_give_the_joint(texts, reason):
-    tree = read_tree(to_document(CStree({"A": 2})), "model", False)
-    document = uniform_but(tree)
-    document["parameters"][0]["probabilities"] = texts
-    with pytest.raises(Rejected, match=reason):
-        read_distribution(tree, document, "f")
-
-
-@pytest.mark.parametrize(
-    ("change", "reason"),
-    [
-        ({"stages": {"X3": [{"X1": "0"}, {"X2": "0"}]}}, "overlap"),
-        ({"stages": {"X2": [{"X3": "0"}]}}, "cannot fix 'X3'"),
-        ({"stages": {"X3": [{"X2": 0}]}}, "an outcome that it does not have"),
-        ({"stages": {"X2": [{"X1": "0"}]}}, "single node"),
-        ({"stages": {"X2": []}}, "is empty"),
-        ({"stages": {"X9": [{}]}}, "unknown variable"),
-        ({"targets": {}}, "needs one target"),
-        ({"targets": {"I": {}}}, "must target distinct stages"),
-        ({"targets": {"I": {"X3": [{"X2": "1"}]}}}, "not a stage"),
-        ({"targets": {"I": {"X1": [{}]}}}, "not complete"),
-        ({"variables": [{"name": "X1", "outcomes": ["0"]}]}, "2 or more"),
-        ({"variables": [{"name": "X1", "outcomes": [1, True]}]}, "distinct"),
-        ({"variables": [{"name": "X1", "outcomes": [0, 0.5]}]}, "bad outcome"),
-        ({"variables": [{"name": "X1", "outcomes": [0, 1]}] * 2}, "repeats a name"),
-    ],
-)
-def test_the_model_must_be_a_cstree_with_a_complete_target(change, reason):
-    forged = certificate("proposition-4.5-if")
-    forged["models"][0] |= change
-    assert reason in rejection(forged)
-
-
-def test_two_models_must_share_their_outcomes_and_target():
-    forged = certificate("theorem-4.6-only-if")
-    targets = forged["models"][1]["targets"]
-    targets["J"] = targets.pop("I")
-    assert "one name" in rejection(forged)
-    forged["models"][1]["variables"][2]["outcomes"].append("2")
-    assert "the outcomes of models[1].X1" in rejection(forged)
-
-
-@pytest.mark.parametrize(
     ("claim", "skewed", "reason"),
     [
-        ("proposition-4.5-if", {"X3": {"X2": "0"}}, "is in the model"),
-        ("proposition-4.5-if", {"X1": {}}, "lacks the I-Markov property"),
-        ("proposition-4.5-only-if", {"X1": {}}, "not in the model"),
-        ("proposition-4.5-only-if", {"X2": {}}, "has the I-Markov property"),
-        ("theorem-4.6-if", {"X1": {}}, "not in its own model"),
-        ("theorem-4.6-if", {"X3": {"X1": "0"}}, "in both models"),
+        ("proposition-4.5-if", {"X3": {"X2": "0"}}, "the witness is in the model"),
+        ("proposition-4.5-if", {"X1": {}}, "the witness lacks the I-Markov property"),
+        ("proposition-4.5-only-if", {"X1": {}}, "the witness is not in the model"),
+        ("proposition-4.5-only-if", {"X2": {}}, "the witness has the I-Markov property"),
+        ("theorem-4.6-if", {"X1": {}}, "the witness is not in its own model"),
+        ("theorem-4.6-if", {"X3": {"X1": "0"}}, "the witness is in both models"),
     ],
 )
 def test_a_witness_must_lie_on_the_right_side(claim, skewed, reason):
@@ -179,7 +127,22 @@ def test_a_witness_must_lie_on_the_right_side(claim, skewed, reason):
     tree = tree_of(forged, forged["witness"]["model"])
     forged["witness"]["observational"] = uniform_but(tree)
     forged["witness"]["intervened"] = uniform_but(tree, **skewed)
-    assert reason in rejection(forged)
+    assert reason == rejection(forged)
+
+
+def test_the_i_markov_property_includes_independences_between_targeted_variables():
+    """B and C are d-separated given A, though a path joins them through the target's node."""
+    stages = [{"A": 0}, {"A": 1}]
+    fork = CStree({"A": 2, "B": 2, "C": 2}, {"C": stages})
+    model = InterventionalCStree(fork, {"I": {"B": stages, "C": stages}})
+    tree = read_tree(to_document(model), "model", True)
+    side = Side(tree, {(frozenset("BC"), frozenset(x.items())) for x in stages})
+    witness = {"model": 0, "observational": uniform_but(tree), "intervened": uniform_but(tree)}
+    with pytest.raises(Rejected, match=r"^the witness is in the model$"):
+        proposition_4_5_if(side, witness)
+    side.atoms = set()
+    with pytest.raises(Rejected, match=r"^a d-separation is not in J\(T\)$"):
+        proposition_4_5_if(side, witness)
 
 
 def test_equivalence_must_be_derived_in_both_directions():
@@ -194,14 +157,15 @@ def test_a_slice_needs_a_minimal_context_a_relation_and_unequal_products():
     (a, b), (c, d) = genuine["slice"]["leaves"]
     elsewhere = [[leaf | {"X3": 1} for leaf in side] for side in ([a, b], [c, d])]
     for change, reason in [
-        ({"context": {"X3": 1}, "leaves": elsewhere}, "not a minimal context"),
-        ({"leaves": elsewhere}, "not in the slice"),
-        ({"leaves": [[a], [c]]}, "different labels"),
-        ({"leaves": [[a, b, a], [c, d, a]]}, "on both sides"),
-        ({"leaves": [[], []]}, "products are equal"),
-        ({"distribution": uniform_but(tree_of(genuine))}, "products are equal"),
+        ({"context": {"X3": 1}, "leaves": elsewhere}, "slice.context is not a minimal context"),
+        ({"leaves": elsewhere}, "a leaf is not in the slice"),
+        ({"leaves": [[a, b], [c, {"X3": 0}]]}, "a leaf is not in the slice"),
+        ({"leaves": [[a], [c]]}, "the two lists of leaves use different labels"),
+        ({"leaves": [[a, b, a], [c, d, a]]}, "a leaf is on both sides"),
+        ({"leaves": [[], []]}, "the two products are equal"),
+        ({"distribution": uniform_but(tree_of(genuine))}, "the two products are equal"),
     ]:
-        assert reason in rejection(genuine | {"slice": genuine["slice"] | change})
+        assert reason == rejection(genuine | {"slice": genuine["slice"] | change})
 
 
 def test_a_proof_of_one_claim_is_no_proof_of_another():

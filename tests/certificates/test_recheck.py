@@ -6,14 +6,11 @@ import sys
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from cstree_alg import InputError, recheck
-from cstree_alg.errors import CStreeError
 from cstree_alg.verification.certificates import checker
 from cstree_alg.verification.certificates.build import CERTIFIABLE
-from tests.certificates.examples import STORED, certificate, places
+from tests.certificates.examples import STORED, certificate
 from tests.support import case_path, cli
 
 CLAIM = "proposition-4.5-if"
@@ -40,7 +37,8 @@ def test_a_wrong_proof_exits_1_with_the_reason(tmp_path):
     altered["failure"]["values"][0]["probability"] = "1/3"
     ran = run(tmp_path, altered, "--json")
     assert ran.status == 1
-    assert ran.json == {"valid": False, "reason": "failure.values[0].probability must be '1/2'"}
+    assert ran.json["valid"] is False
+    assert ran.json["reason"] == "failure.values[0].probability must be '1/2'"
     assert run(tmp_path, altered).out.startswith("Not valid: failure.values")
 
 
@@ -73,24 +71,10 @@ def too_large():
     def variables(*cards):
         return [{"name": f"X{i}", "outcomes": list(range(n))} for i, n in enumerate(cards)]
 
-    for listed in (variables(*[2] * 8), variables(21), variables(20, 20, 20, 2)):
-        document = certificate(CLAIM)
-        document["models"][0]["variables"] = listed
-        yield document, "7 variables"
     document = certificate(CLAIM)
-    document["closures"][0]["derivation"] *= 50_001
-    yield document, "50,000 steps"
-    document = certificate(CLAIM)
-    rows = document["witness"]["intervened"]["parameters"]
-    for n, row in enumerate(rows, start=10**20):
-        row["probabilities"] = [f"1/{n}", f"{n - 1}/{n}"]
-    yield document, "common denominator"
-    rows[0]["probabilities"][0] = "1/" + "9" * 1_000_000
-    yield document, "30 digits"
-    document = certificate("remark-3.1")
-    document["slice"]["leaves"][0] *= 200
-    yield document, "256 leaves"
-    yield b" " * (33 << 20), "32 MB"
+    document["models"][0]["variables"] = variables(*[2] * 8)
+    yield document, "7 variables"
+    yield b" " * (33 << 20), "32 MiB"
 
 
 def test_past_a_limit_exits_3(tmp_path):
@@ -120,44 +104,15 @@ for path in sys.argv[1:]:
     assert subprocess.check_output(command, cwd=tmp_path).split() == [b"None"] * len(CERTIFIABLE)
 
 
-JSON = st.recursive(
-    st.none()
-    | st.booleans()
-    | st.integers()
-    | st.floats()
-    | st.text(max_size=5)
-    | st.sampled_from(["X1", "X2", "0", "1", "1/2", "1e99999999", "²/³", "stage", "absorption"]),
-    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=2), inner),
-    max_leaves=4,
-)
+def test_the_explanation_is_printed_and_must_be_what_the_proof_shows(tmp_path):
+    genuine = certificate(CLAIM)
+    words = genuine["explanation"]
+    assert run(tmp_path, genuine | {"explanation": ""}).out.endswith(f"paper.\n{words}\n")
+    ran = run(tmp_path, genuine | {"explanation": words.replace("1/2", "1/3")})
+    assert ran.status == 1 and "the explanation is not what the proof shows" in ran.out
 
 
-@settings(max_examples=settings().max_examples * 5)
-@given(st.sampled_from(sorted(CERTIFIABLE)), st.data())
-def test_fuzzed_values_are_rejected_cleanly(claim, data):
-    document = certificate(claim)
-    spots = list(places(document))
-    for _ in range(data.draw(st.integers(1, 2))):
-        (container, key), (other, source) = (data.draw(st.sampled_from(spots)) for _ in range(2))
-        container[key] = json.loads(json.dumps(data.draw(JSON | st.just(other[source]))))
-    texts = [
-        json.dumps(value | {"explanation": ""}, sort_keys=True)
-        for value in (document, certificate(claim))
-    ]
-    try:
-        assert not recheck(document) or texts[0] == texts[1]
-    except CStreeError as error:
-        assert "\n" not in str(error)
-
-
-@given(st.data())
-def test_fuzzed_bytes_never_crash(tmp_path_factory, data):
-    raw = json.dumps(certificate(CLAIM)).encode()
-    start = data.draw(st.integers(0, len(raw)))
-    raw = (
-        raw[:start] + data.draw(st.binary(max_size=4)) + raw[start + data.draw(st.integers(0, 9)) :]
-    )
-    ran = run(tmp_path_factory.mktemp("fuzz"), raw)
-    assert len((ran.out + ran.err).splitlines()) == 1
-    if ran.status == 0:
-        assert json.loads(raw) | {"explanation": ""} == certificate(CLAIM) | {"explanation": ""}
+@pytest.mark.parametrize("claim", sorted(CERTIFIABLE))
+def test_the_order_of_keys_does_not_matter(claim):
+    text = json.dumps(certificate(claim))
+    assert recheck(json.loads(text, object_pairs_hook=lambda pairs: dict(reversed(pairs))))

@@ -9,6 +9,7 @@ from cstree_alg.files import PathLike
 from cstree_alg.io.model_file import read_json
 from cstree_alg.verification.certificates.checker.certificate import check
 from cstree_alg.verification.certificates.checker.reading import NotACertificate, Rejected, TooLarge
+from cstree_alg.verification.certificates.words import explain
 
 MAX_CERTIFICATE_BYTES = 32 << 20
 
@@ -19,12 +20,15 @@ class Recheck:
 
     valid: bool
     reason: str
+    explanation: str = ""
+    """The counterexample in words, if the certificate is valid."""
 
     def __bool__(self) -> bool:
         return self.valid
 
     def __str__(self) -> str:
-        return f"{'Valid' if self.valid else 'Not valid'}: {self.reason}."
+        verdict = f"{'Valid' if self.valid else 'Not valid'}: {self.reason}."
+        return "\n".join(filter(None, [verdict, self.explanation]))
 
 
 def _recheck(document: Any) -> Recheck:
@@ -36,7 +40,11 @@ def _recheck(document: Any) -> Recheck:
         raise InputError(f"This is not a certificate: {error}.") from None
     except TooLarge as error:
         raise LimitError(f"This is too large to recheck: {error}.") from None
-    return Recheck(True, f"the certificate refutes {document['claim']}, as stated in this version")
+    words = explain(document)
+    if document["explanation"] not in (words, ""):
+        return Recheck(False, "the explanation is not what the proof shows; restore or empty it")
+    reason = f"the certificate refutes {document['claim']}, as stated in this version of the paper"
+    return Recheck(True, reason, words)
 
 
 def recheck(certificate: dict[str, Any] | PathLike) -> Recheck:
@@ -51,5 +59,5 @@ def recheck(certificate: dict[str, Any] | PathLike) -> Recheck:
     if not isinstance(certificate, str | os.PathLike):
         return _recheck(certificate)
     if os.path.isfile(certificate) and os.path.getsize(certificate) > MAX_CERTIFICATE_BYTES:
-        raise LimitError(f"{certificate} is larger than {MAX_CERTIFICATE_BYTES >> 20} MB.")
+        raise LimitError(f"{certificate} is larger than {MAX_CERTIFICATE_BYTES >> 20} MiB.")
     return read_json(certificate, _recheck)

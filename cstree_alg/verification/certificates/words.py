@@ -11,28 +11,38 @@ Certificate = Mapping[str, Any]
 ORDINALS = ("first", "second")
 
 
+def _sorted(context: Mapping[str, Any]) -> Context:
+    """The words must not depend on the order of a JSON object's keys."""
+    return Context(sorted(context.items()))
+
+
 def _statement(entry: Mapping[str, Any]) -> str:
-    return str(Statement(entry["a"], entry["b"], given=entry["given"], context=entry["context"]))
+    context = _sorted(entry["context"])
+    return str(Statement(entry["a"], entry["b"], given=entry["given"], context=context))
 
 
 def _context(context: Mapping[str, Any]) -> str:
-    return f"the context {Context(context)}" if context else "the empty context"
+    return f"the context {_sorted(context)}" if context else "the empty context"
 
 
 def _contexts(certificate: Certificate) -> str:
     minimal = (graph["context"] for graph in certificate["graphs"][0] if graph["minimal_by"])
-    return "; ".join(str(Context(context)) for context in minimal)
+    return "; ".join(str(_sorted(context)) for context in minimal)
 
 
 def _order(certificate: Certificate, number: int) -> str:
     return ", ".join(quoted(v["name"]) for v in certificate["models"][number]["variables"])
 
 
+def _stage(context: Mapping[str, Any]) -> str:
+    return f"({_sorted(context)})" if len(context) > 1 else str(_sorted(context))
+
+
 def _target(certificate: Certificate, number: int) -> str:
     [target] = certificate["models"][number]["targets"].values()
     return " and ".join(
-        quoted(name) + (" at " + "; ".join(str(Context(x)) for x in stages) if any(stages) else "")
-        for name, stages in target.items()
+        quoted(name) + (f" where {' or '.join(map(_stage, stages))}" if any(stages) else "")
+        for name, stages in sorted(target.items())
     )
 
 
@@ -51,8 +61,8 @@ def _difference(certificate: Certificate) -> str:
 
 
 def _conditional(failure: Mapping[str, Any], place: int) -> str:
-    given = Context(failure["values"][place]["given"])
-    return f"f({Context(failure['event'])}{f' | {given}' if given else ''})"
+    given = _sorted(failure["values"][place]["given"])
+    return f"f({_sorted(failure['event'])}{f' | {given}' if given else ''})"
 
 
 def _change(failure: Mapping[str, Any]) -> str:
@@ -67,8 +77,9 @@ def _change(failure: Mapping[str, Any]) -> str:
 def _lemma_3_2(certificate: Certificate) -> list[str]:
     failure = certificate["failure"]
     return [
-        f"{_statement(failure)} follows from the stages, and cannot be absorbed.",
-        f"So {Context(failure['context'])} is a minimal context, yet no stage fixes all of it.",
+        f"{_statement(failure)} follows from the stages, and cannot be absorbed: "
+        "it fails if any variable of its context is conditioned on instead.",
+        f"So {_sorted(failure['context'])} is a minimal context, yet no stage fixes all of it.",
     ]
 
 
@@ -76,9 +87,9 @@ def _d_separation(certificate: Certificate) -> list[str]:
     failure = certificate["failure"]
     lines = [f"{_statement(failure)} follows from the stages, yet no graph d-separates the two."]
     for graph in certificate["graphs"][0]:
-        if Context(graph["context"]).is_subcontext_of(failure["context"]):
+        if _sorted(graph["context"]).is_subcontext_of(failure["context"]):
             edges = ", ".join(f"{quoted(i)} → {quoted(j)}" for i, j in graph["edges"])
-            lines.append(f"The graph of {_context(graph['context'])} has {edges}.")
+            lines.append(f"The graph of {_context(graph['context'])} has {edges or 'no edge'}.")
     return [*lines, f"The minimal contexts are {_contexts(certificate)}."]
 
 
@@ -91,9 +102,10 @@ def _remark_3_1(certificate: Certificate) -> list[str]:
     )
     first, second = map(" · ".join, certificate["failure"]["factors"])
     return [
-        f"The subtree of the minimal context {Context(context)} needs {left} = {right}.",
-        f"One distribution in the model has {first} ≠ {second}:",
-        "the labels of the contracted edges fit in none of the subtree's stages.",
+        f"To factorise by the subtree of the minimal context {_sorted(context)}, "
+        f"f({','.join(map(quoted, names))}) needs {left} = {right}.",
+        f"Yet one distribution in the model has {first} ≠ {second}.",
+        "The subtree's stages cannot take up the probabilities of the contracted edges.",
     ]
 
 
@@ -118,11 +130,14 @@ def _theorem_3_5(certificate: Certificate) -> list[str]:
 def _proposition_4_5_only_if(certificate: Certificate) -> list[str]:
     failure = certificate["failure"]
     [name] = failure["event"]
-    given = [quoted(k) for k in failure["values"][0]["given"] if k not in failure["context"]]
+    given = [
+        quoted(k) for k in sorted(failure["values"][0]["given"]) if k not in failure["context"]
+    ]
     return [
-        f"The target, {_target(certificate, 0)}, is complete.",
+        f"The target ({_target(certificate, 0)}) is complete.",
         f"The I-DAG of {_context(failure['context'])} d-separates {quoted(name)} from the "
-        f"target's node{' given ' + ', '.join(given) if given else ''}.",
+        f"target's node{' given ' + ', '.join(given) if given else ''}, "
+        "which states an invariance.",
         f"Yet at one point of the interventional model, {_change(failure)}.",
     ]
 
@@ -131,8 +146,8 @@ def _proposition_4_5_if(certificate: Certificate) -> list[str]:
     failure = certificate["failure"]
     [name] = failure["event"]
     return [
-        f"The target, {_target(certificate, 0)}, is complete, "
-        f"and leaves the stage {Context(failure['stage'])} of {quoted(name)} alone.",
+        f"The target ({_target(certificate, 0)}) is complete, "
+        f"and leaves the stage {_sorted(failure['stage'])} of {quoted(name)} alone.",
         f"A pair of distributions in which {_change(failure)} is therefore not in the model.",
         "Yet that pair has every independence and invariance that the I-DAGs state.",
     ]
@@ -141,7 +156,7 @@ def _proposition_4_5_if(certificate: Certificate) -> list[str]:
 def _two_targets(certificate: Certificate) -> list[str]:
     return [
         f"The {ordinal} tree, in the order {_order(certificate, k)}, "
-        f"has the complete target {_target(certificate, k)}."
+        f"has a complete target: {_target(certificate, k)}."
         for k, ordinal in enumerate(ORDINALS)
     ]
 
@@ -159,7 +174,7 @@ def _theorem_4_6_if(certificate: Certificate) -> list[str]:
     return [
         *_two_targets(certificate),
         f"Their minimal contexts ({_contexts(certificate)}), skeleta and v-structures agree.",
-        f"Yet at one point of the {ORDINALS[inside]} model {_change(certificate['failure'])}, "
+        f"Yet at one point of the {ORDINALS[inside]} model, {_change(certificate['failure'])}, "
         f"which the {ORDINALS[1 - inside]} forbids.",
     ]
 

@@ -59,7 +59,10 @@ def read_side(tree: Tree, closure: Any, what: str) -> Side:
 
 
 def check(certificate: Any) -> None:
-    """Return if the certificate proves that its claim is false, and raise otherwise."""
+    """Return if the certificate proves that its claim is false, and raise otherwise.
+
+    The explanation is for people, and is no part of the proof.
+    """
     if type(certificate) is not dict or certificate.get("format") != FORMAT:
         raise NotACertificate(f'a certificate is a JSON object whose "format" is "{FORMAT}"')
     claim = typed(certificate.get("claim"), str, "claim")

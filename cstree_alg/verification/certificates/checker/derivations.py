@@ -1,6 +1,5 @@
 """What holds: derivations from a tree's stage statements by the seven axioms."""
 
-from collections import Counter
 from collections.abc import Set
 from itertools import product
 from typing import Any, NamedTuple
@@ -104,9 +103,11 @@ def check_derivation(tree: Tree, steps: Any, wanted: Set[Atom], what: str) -> No
         require(conclusion not in proved, f"{here} repeats an earlier step")
         proved[conclusion] = number
         cited.update(premises)
-    gives = [atoms_of(tree, statement) & wanted for statement in proved]
-    sources = Counter(atom for atoms in gives for atom in atoms)
-    require(len(sources) == len(wanted), f"{what} does not derive all that it must")
-    for number, atoms in enumerate(gives):
-        useful = number in cited or any(sources[atom] == 1 for atom in atoms)
-        require(useful, f"{what}[{number}] is not needed")
+    only_source: dict[Atom, int | None] = {}
+    for statement, number in proved.items():
+        for atom in atoms_of(tree, statement) & wanted:
+            only_source[atom] = None if atom in only_source else number
+    require(len(only_source) == len(wanted), f"{what} does not derive all that it must")
+    useful = {*cited, *only_source.values()}
+    for number in proved.values():
+        require(number in useful, f"{what}[{number}] is not needed")

@@ -42,10 +42,8 @@ class Distribution:
 
     def atoms(self) -> Iterator[Atom]:
         """The atoms that are true of this distribution."""
-        mass, edges = (
-            self.mass,
-            {name: self.tree.assignments([name]) for name in self.tree.outcomes},
-        )
+        mass = self.mass
+        edges = {name: self.tree.assignments([name]) for name in self.tree.outcomes}
         for c in mass:
             for i, j in combinations(edges.keys() - fixed(c), 2):
                 pairs = product(edges[i], edges[j])

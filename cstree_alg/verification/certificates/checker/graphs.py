@@ -62,7 +62,7 @@ def context_graph(tree: Tree, atoms: Set[Atom], context: Context) -> Graph:
     return graph
 
 
-def d_separated(graph: Graph, i: str, j: str, given: Names) -> bool:
+def d_separated(graph: Graph, i: str, j: str, given: Set[str]) -> bool:
     """Whether `given` separates i from j in the moral graph of the ancestors of all three."""
     ancestors, reached = {i, j, *given}, {i}
     for _ in graph:
@@ -74,13 +74,16 @@ def d_separated(graph: Graph, i: str, j: str, given: Names) -> bool:
 
 
 def separated_atoms(tree: Tree, graphs: dict[Context, Graph]) -> set[Atom]:
-    """The atoms that the graphs give by d-separation and specialization."""
+    """The atoms that the graphs, less any target's node, give by d-separation and specialization.
+
+    That node has no parent, so to condition on it is to delete it.
+    """
     return {
         (frozenset([i, j]), context | x)
         for context, graph in graphs.items()
-        for i, j in combinations(graph.keys() - {tree.regime}, 2)
+        for i, j in combinations(graph.keys() & tree.outcomes, 2)
         for given in subsets(graph.keys() - {i, j, tree.regime})
-        if d_separated(graph, i, j, given)
+        if d_separated(graph, i, j, given | (graph.keys() - tree.outcomes))
         for x in tree.assignments(given)
     }
 

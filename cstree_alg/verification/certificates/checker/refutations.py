@@ -8,22 +8,12 @@ from collections.abc import Iterable, Iterator
 from math import prod
 from typing import Any
 
+from .balance import is_balanced
 from .derivations import Atom, Statement, atoms_of, check_derivation, stage_statements
 from .distributions import Distribution, read_distribution
 from .graphs import Side, d_separated, separated_atoms, skeleton, v_structures
 from .reading import Rejected, TooLarge, entries, fields, require, typed
-from .trees import (
-    EMPTY,
-    Context,
-    Names,
-    Stage,
-    Tree,
-    fixed,
-    is_balanced,
-    smallest_first,
-    subsets,
-    written,
-)
+from .trees import EMPTY, Context, Names, Stage, Tree, fixed, smallest_first, subsets, written
 
 MAX_FACTORS = 256
 

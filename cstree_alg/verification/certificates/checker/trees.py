@@ -1,6 +1,5 @@
 """CStrees, written out node by node. A context is a frozen set of pairs (name, outcome)."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import combinations, product
@@ -160,27 +159,3 @@ def read_tree(document: Any, what: str, interventional: bool) -> Tree:
         while tree.regime in tree.outcomes:
             tree.regime += "'"
     return tree
-
-
-def is_balanced(tree: Tree) -> bool:
-    """Whether t(v, x) t(w, y) = t(v, y) t(w, x) for nodes v, w of one stage and outcomes x, y.
-
-    t is the interpolating polynomial: the sum, over the paths below a node, of the product of
-    their labels. A monomial is held as an integer with one base-4 digit for each label.
-    """
-    below: dict[Context, list[int]] = {leaf: [0] for leaf in tree.assignments(tree.outcomes)}
-
-    def times(first: Context, second: Context) -> Counter[int]:
-        return Counter(m + n for m in below[first] for n in below[second])
-
-    labels = 0
-    for name, context in reversed(tree.all_stages()):
-        x, *others = edges = tree.assignments([name])
-        v, *rest = nodes = tree.nodes(name, context)
-        if any(times(v | x, w | y) != times(v | y, w | x) for w in rest for y in others):
-            return False
-        for node in nodes:
-            numbered = enumerate(edges, start=labels)
-            below[node] = [4**label + m for label, edge in numbered for m in below[node | edge]]
-        labels += len(edges)
-    return True
