@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from fractions import Fraction
 from functools import cached_property
 from math import prod
 from typing import TYPE_CHECKING
@@ -11,6 +10,7 @@ from typing import TYPE_CHECKING
 from cstree_alg.drawing.arrange import key, noted, paragraph, row
 from cstree_alg.drawing.graph import PLAIN
 from cstree_alg.drawing.palette import STAGE_COLOURS
+from cstree_alg.drawing.probabilities import NamedStage, Probabilities
 from cstree_alg.drawing.scene import Node, Scene, Stroke, Text, text
 from cstree_alg.drawing.text import counted, wrapped
 from cstree_alg.model.context import Context
@@ -23,10 +23,8 @@ from cstree_alg.model.variables import label_text
 if TYPE_CHECKING:
     from cstree_alg.numeric.distribution import Distribution
 
-NamedStage = tuple[str, Context, str]
-"""A variable, the context of one of its stages, and the regime whose parameters the stage has."""
-
 DIAMETER = 13.0
+_MARKED_DIAMETER = 15.5
 
 
 def n_leaves(model: Model) -> int:
@@ -35,22 +33,6 @@ def n_leaves(model: Model) -> int:
         return len(model.leaves)
     copies = len(model.regimes) if isinstance(model, InterventionalCStree) else 1
     return copies * prod(variable.card for variable in model.variables)
-
-
-def probability_text(probability: float | Fraction) -> str:
-    """A short fraction as it is, and any other number to three figures."""
-    if isinstance(probability, Fraction) and probability.denominator < 1000:
-        return str(probability)
-    return f"{float(probability):.3g}"
-
-
-def label_probabilities(
-    tree: StagedTree, distribution: Distribution
-) -> dict[str, float | Fraction]:
-    """The probability of each edge label of a general staged tree."""
-    from cstree_alg.numeric.layout import label_places
-
-    return dict(zip(label_places(tree), distribution.values.tolist(), strict=True))
 
 
 def stage_text(variable: str, context: Context) -> str:
@@ -70,7 +52,8 @@ class Colouring:
         distribution: Distribution | None = None,
         marked: Collection[NamedStage] = (),
     ) -> None:
-        self.model, self.distribution, self.marked = model, distribution, marked
+        self.model, self.marked = model, marked
+        self.probabilities = Probabilities(distribution) if distribution else None
         self.tree = as_staged_tree(model)
         self.stage_of = {node: stage for stage in self.tree.stages for node in stage}
         shared = (stage[0] for stage in self.tree.stages if len(stage) > 1)
@@ -105,14 +88,13 @@ class Colouring:
     def node(self, node: Path) -> Node:
         """The shape of an inner node, centred on the origin."""
         first = self.stage_of[node][0]
-        shape = Node(DIAMETER, DIAMETER, 0 if self._is_targeted(node) else DIAMETER / 2)
-        if self.names[first] in self.marked:
-            shape = shape._replace(pen=2.6)
+        side, pen = (_MARKED_DIAMETER, 2.6) if self.names[first] in self.marked else (DIAMETER, 0.7)
+        shape = Node(side, side, 0 if self._is_targeted(node) else side / 2, pen=pen)
         if first not in self.numbers:
             return shape
         fill, ink = STAGE_COLOURS[(self.numbers[first] - 1) % len(STAGE_COLOURS)]
         label = text(str(self.numbers[first]), size=7.5, colour=ink)
-        return shape._replace(width=max(DIAMETER, label.width + 3), label=label, fill=fill)
+        return shape._replace(width=max(side, label.width + 3), label=label, fill=fill)
 
     def stroke(self, node: Path) -> Stroke:
         """How the edges out of a node are drawn."""
@@ -124,18 +106,18 @@ class Colouring:
         return isinstance(self.model, StagedTree) and not self.model.is_compatibly_labelled()
 
     @cached_property
-    def _probabilities(self) -> dict[str, float | Fraction]:
+    def _weights(self) -> dict[str, str]:
         """The probability of each of the expanded tree's edge labels."""
-        if self.distribution is None:
+        if self.probabilities is None:
             return {}
         if isinstance(self.model, StagedTree):
-            return label_probabilities(self.model, self.distribution)
+            return self.probabilities.of_labels(self.model)
         return {
-            label: probability
+            label: weight
             for first, name in self.names.items()
             if name
-            for label, probability in zip(
-                self.tree.floret(first), self.distribution.probabilities(*name), strict=True
+            for label, weight in zip(
+                self.tree.floret(first), self.probabilities.of_stage(name), strict=True
             )
         }
 
@@ -143,8 +125,8 @@ class Colouring:
         """The text on the edge into a node."""
         label = self.tree.labels[child]
         parts = [label_text(child[-1])] * outcome + [label] * self.labels_matter
-        if label in self._probabilities:
-            parts.append(probability_text(self._probabilities[label]))
+        if label in self._weights:
+            parts.append(self._weights[label])
         return text(": ".join(parts), size=8)
 
     def _description(self, first: Path) -> str:
@@ -166,5 +148,6 @@ class Colouring:
             )
             for first in self.numbers
         ]
-        targeted = any(map(self._is_targeted, self.names))
-        return noted(key(entries, width=width), ["Squares are targeted stages."] * targeted)
+        notes = ["Squares are targeted stages."] * any(map(self._is_targeted, self.names))
+        notes += [self.probabilities.note] if self.probabilities else []
+        return noted(key(entries, width=width), notes)

@@ -10,8 +10,8 @@ from types import MappingProxyType
 from typing import Any
 
 from cstree_alg.drawing.arrange import column, noted, row, titled
-from cstree_alg.drawing.colouring import NamedStage
 from cstree_alg.drawing.context_graphs import ContextGraphs, Emphasis, panel
+from cstree_alg.drawing.probabilities import NamedStage
 from cstree_alg.drawing.scene import Scene
 from cstree_alg.drawing.views import automatic_kind, view
 from cstree_alg.independence.graphs import Edge, Family, skeleton, v_structures
@@ -100,7 +100,9 @@ def comparison(
                 "Thick frames: contexts in which the models differ. "
                 "Thick edges: the adjacencies and v-structures that only one side has."
             )
-        if stages:
+        if stages and failure:
+            notes.append("Thick nodes: a stage that only the other model lets change.")
+        elif stages:
             notes.append("Thick nodes of a tree: stages that the other model does not have.")
     return noted(row(sides, gap=32), dict.fromkeys(notes))
 

@@ -25,7 +25,8 @@ def _model(value: Any) -> Model:
 
 
 def _explained(claim: str, explanation: str, scene: Scene) -> Scene:
-    lines = (paragraph(line, width=scene.width, size=9) for line in explanation.splitlines())
+    width = max(scene.width, 440)
+    lines = (paragraph(line, width=width, size=9) for line in explanation.splitlines())
     return titled(f"A counterexample to {claim}", column([column(lines, gap=1), scene], gap=12))
 
 

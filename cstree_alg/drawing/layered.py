@@ -7,7 +7,7 @@ own in every column that it crosses, and bends only between columns, so it meets
 from collections.abc import Sequence
 from itertools import pairwise
 
-from cstree_alg.drawing.arrange import column, flow
+from cstree_alg.drawing.arrange import flow
 from cstree_alg.drawing.graph import Link
 from cstree_alg.drawing.scene import ARROW_LENGTH, Edge, Node, Scene, Text, bend_to, line_to
 from cstree_alg.drawing.slots import Slot, straighten, untangle
@@ -134,13 +134,31 @@ def layered(
     return Scene.of([*edges, *placed, *titles])
 
 
+def _components(count: int, links: Sequence[Link]) -> list[list[int]]:
+    """The nodes of each connected part in increasing order, the largest part first."""
+    parts = [[node] for node in range(count)]
+    for link in links:
+        kept, joined = sorted((parts[link.tail], parts[link.head]), key=len, reverse=True)
+        if kept is not joined:
+            kept += joined
+            for node in joined:
+                parts[node] = kept
+    distinct = {id(part): part for part in parts}.values()
+    return sorted(map(sorted, distinct), key=len, reverse=True)
+
+
 def acyclic_graph(nodes: Sequence[Node], links: Sequence[Link]) -> Scene:
-    """A graph whose links point to later nodes. The nodes without links are set below it."""
-    linked = sorted({end for link in links for end in link[:2]})
-    places = {old: new for new, old in enumerate(linked)}
-    links = [link._replace(tail=places[link.tail], head=places[link.head]) for link in links]
-    scene = Scene()
-    if links:
-        scene = layered([nodes[i] for i in linked], links, _shortest_layers(len(linked), links))
-    alone = [Scene.of([node]) for i, node in enumerate(nodes) if i not in places]
-    return column([scene, flow(alone, width=max(scene.width, 240))])
+    """A graph whose links point to later nodes. Small connected parts stand below the largest."""
+    scenes = []
+    for part in _components(len(nodes), links):
+        if len(part) == 1:
+            scenes.append(Scene.of([nodes[part[0]]]))
+            continue
+        places = {old: new for new, old in enumerate(part)}
+        own = [
+            link._replace(tail=places[link.tail], head=places[link.head])
+            for link in links
+            if link.tail in places
+        ]
+        scenes.append(layered([nodes[i] for i in part], own, _shortest_layers(len(part), own)))
+    return flow(scenes, width=max([240, *(scene.width for scene in scenes)]), gap=14)

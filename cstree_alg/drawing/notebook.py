@@ -2,23 +2,29 @@
 
 from typing import Any
 
+from cstree_alg.drawing.arrange import titled
+from cstree_alg.drawing.colouring import n_leaves
 from cstree_alg.drawing.draw import draw
+from cstree_alg.drawing.picture import Picture
 from cstree_alg.drawing.report import verdict_html
-from cstree_alg.drawing.views import Kind, automatic_kind
+from cstree_alg.drawing.views import Kind, compact_kind
 from cstree_alg.errors import LimitError
 from cstree_alg.model.measures import Model
 from cstree_alg.model.staged_tree import StagedTree
 from cstree_alg.verification.results import Verdict
 
-_MOST_IN_AN_OVERVIEW = 5
+_MOST_LEAVES_IN_A_CELL = 32
+"""A taller tree would not fit on a screen."""
 
 
 def _kind(value: Any) -> Kind:
-    if not isinstance(value, Model):  # only the tree and the tables show probabilities
-        return "tree" if automatic_kind(value.model) == "tree" else "stages"
-    if isinstance(value, StagedTree) or len(value.variables) > _MOST_IN_AN_OVERVIEW:
+    if not isinstance(value, Model):  # the graphs would not show the probabilities
+        return "tree" if n_leaves(value.model) <= _MOST_LEAVES_IN_A_CELL else "stages"
+    if isinstance(value, StagedTree):
         return "auto"
-    return "overview"
+    if n_leaves(value) <= _MOST_LEAVES_IN_A_CELL:
+        return "overview"
+    return compact_kind(value)
 
 
 def mime_bundle(value: Any) -> dict[str, str]:
@@ -27,6 +33,9 @@ def mime_bundle(value: Any) -> dict[str, str]:
     if isinstance(value, Verdict):
         return bundle | {"text/html": verdict_html(value, embedded=True)}
     try:
-        return bundle | {"image/svg+xml": str(draw(value, kind=_kind(value)).render("svg"))}
+        scene = draw(value, kind=_kind(value)).scene
+        if hasattr(value, "bic"):  # a fit, whose scores would otherwise be hidden by its picture
+            scene = titled(repr(value).strip("<>"), scene)
+        return bundle | {"image/svg+xml": str(Picture(scene).render("svg"))}
     except LimitError:
         return bundle

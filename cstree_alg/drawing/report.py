@@ -12,7 +12,8 @@ from cstree_alg.errors import LimitError
 from cstree_alg.files import PathLike, write_file
 from cstree_alg.verification.results import Verdict
 
-_SIGNS = {"holds": "✓", "refuted": "✗", "undecided": "?"}
+_SIGNS = {"refuted": "✗", "undecided": "?", "holds": "✓"}
+"""In the order of the page."""
 
 _STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #1a1a1a; background: #fff;
@@ -28,10 +29,11 @@ th, td { padding: .25rem .7rem; text-align: left; vertical-align: top;
 .holds, .refuted, .undecided { font-weight: 600; white-space: nowrap }
 .holds { color: #005a8c } .refuted { color: #a84500 } .undecided, small { color: #595959 }
 small, summary { font-size: .9rem } summary { color: #595959; cursor: pointer }
-p { margin: .6rem 0 } td a { white-space: nowrap }
-figure { margin: 1rem 0 } svg { max-width: 100%; height: auto }
+p { margin: .6rem 0 } td:first-child { min-width: 12.5rem }
+figure { margin: 1rem 0; overflow-x: auto } svg { max-width: max(100%, 44rem); height: auto }
 pre { white-space: pre-wrap; background: #f5f5f5; padding: .6rem }
-@media print { figure, tr { break-inside: avoid } }
+@media (max-width: 44rem) { nav :is(th, td):nth-child(n + 3) { display: none } }
+@media print { svg { max-width: 100% } figure, tr { break-inside: avoid } }
 """
 
 
@@ -107,7 +109,7 @@ def verdict_html(verdict: Verdict, *, embedded: bool = False) -> str:
     if verdict.tally.smallest:
         models = "\n".join(_text(str(model)) for model in verdict.tally.smallest)
         parts += [
-            f"<p><b>The smallest counterexample.</b> {_text(verdict.explanation)}</p>",
+            f"<p><b>The smallest counterexample found.</b> {_text(verdict.explanation)}</p>",
             _figure(verdict, embedded=embedded),
             f"<details><summary>As text</summary><pre>{models}</pre></details>",
         ]
@@ -128,11 +130,12 @@ def write_report(verdicts: Sequence[Verdict] | Verdict, path: PathLike) -> None:
     True
     """
     verdicts = [verdicts] if isinstance(verdicts, Verdict) else list(verdicts)
+    verdicts.sort(key=lambda verdict: list(_SIGNS).index(verdict.verdict))
     counts = Counter[str](verdict.verdict for verdict in verdicts)
     totals = ", ".join(f"{word}: {counts[word]}" for word in _SIGNS if counts[word])
     sections = "\n".join(
         f'<section id="claim-{number}">\n{verdict_html(verdict)}\n</section>'
-        for number, verdict in sorted(enumerate(verdicts, start=1), key=lambda pair: bool(pair[1]))
+        for number, verdict in enumerate(verdicts, start=1)
     )
     page = f"""<!DOCTYPE html>
 <html lang="en">
@@ -148,7 +151,7 @@ def write_report(verdicts: Sequence[Verdict] | Verdict, path: PathLike) -> None:
 <p><small>A claim that holds does so on the scopes listed under it. A refutation of a published
 result concerns it as stated in this version of the paper. Cases and failures count labelled cases;
 one computed case may stand for all its relabellings.</small></p>
-{_summary(verdicts)}
+<nav>{_summary(verdicts)}</nav>
 {sections}
 </body>
 </html>

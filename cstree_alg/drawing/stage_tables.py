@@ -11,8 +11,8 @@ from itertools import accumulate, chain, islice
 from typing import TYPE_CHECKING
 
 from cstree_alg.drawing.arrange import column, flow, framed, noted, paragraph
-from cstree_alg.drawing.colouring import label_probabilities, probability_text
 from cstree_alg.drawing.palette import GREY, RULE, SHADE
+from cstree_alg.drawing.probabilities import Probabilities
 from cstree_alg.drawing.scene import Mark, Node, Scene, Text, text
 from cstree_alg.drawing.text import counted, wrapped
 from cstree_alg.interventions.graphs import as_interventional
@@ -24,7 +24,7 @@ from cstree_alg.model.staging import Face
 from cstree_alg.model.variables import label_text, quoted
 
 if TYPE_CHECKING:
-    from cstree_alg.numeric.distribution import Distribution, Number
+    from cstree_alg.numeric.distribution import Distribution
 
 MOST_ROWS = 32
 """The stages of one variable that are shown. The others are counted."""
@@ -33,13 +33,13 @@ MOST_PROBABILITIES = 16
 
 _ROW = 11.0
 _FREE = Node(0, _ROW - 1, 0, text("*", size=8), fill=SHADE, stroke=SHADE, pen=0.1)
-_READING = "Each row is a stage."
 
 Cell = str | None
 """Text, or None for a parent that the stage leaves free."""
 
 
-def _grid(header: Sequence[str], rows: Sequence[Sequence[Cell]]) -> Scene:
+def _grid(header: Sequence[str], rows: Sequence[Sequence[Cell]], *, numbers: int = 0) -> Scene:
+    """A table whose last `numbers` columns are set flush left, so that decimal points line up."""
     if not header:
         return Scene()
     heads = [Text(tuple(wrapped(name, 16)), size=7.5, colour=GREY) for name in header]
@@ -50,10 +50,16 @@ def _grid(header: Sequence[str], rows: Sequence[Sequence[Cell]]) -> Scene:
         h.moved(complex(x, -h.height / 2 - 2)) for h, x in zip(heads, middles, strict=True)
     ]
     marks.append(Node(sum(widths), 0.1, 0, centre=sum(widths) / 2 - 1j, stroke=RULE, pen=0.5))
+    flush = {
+        place: max((cell.width for row in cells if (cell := row[place])), default=0)
+        for place in range(len(header) - numbers, len(header))
+    }
     for number, row in enumerate(cells):
-        for cell, x, width in zip(row, middles, widths, strict=True):
-            mark = cell or _FREE._replace(width=width - 1.5)
-            marks.append(mark.moved(complex(x, (number + 0.5) * _ROW)))
+        for place, cell in enumerate(row):
+            mark: Mark = cell or _FREE._replace(width=widths[place] - 1.5)
+            if cell and place in flush:
+                mark = cell._replace(anchor="start", at=-flush[place] / 2)
+            marks.append(mark.moved(complex(middles[place], (number + 0.5) * _ROW)))
     return Scene.of(marks)
 
 
@@ -65,13 +71,12 @@ def _card(title: str, grid: Scene, note: str) -> Scene:
     return framed(column(parts, gap=3))
 
 
-def _probability_cells(vector: Sequence[Number]) -> list[str]:
-    shown = list(map(probability_text, vector[:MOST_PROBABILITIES]))
-    return shown + ["…"] * (len(vector) > MOST_PROBABILITIES)
+def _first_few(texts: list[str]) -> list[str]:
+    return texts[:MOST_PROBABILITIES] + ["…"] * (len(texts) > MOST_PROBABILITIES)
 
 
 def _variable_card(
-    model: InterventionalCStree, level: int, distribution: Distribution | None
+    model: InterventionalCStree, level: int, probabilities: Probabilities | None
 ) -> Scene:
     tree = model.tree
     variable, staging = tree.variables[level], tree.stagings[level]
@@ -90,36 +95,34 @@ def _variable_card(
         ]
         for regime in (OBSERVATIONAL, *regimes.get(face, ())):
             row = fixed + [regime * (regime != OBSERVATIONAL)] * bool(regimes)
-            if distribution:
-                row += _probability_cells(
-                    distribution.probabilities(variable.name, context, regime)
-                )
+            if probabilities:
+                row += _first_few(probabilities.of_stage((variable.name, context, regime)))
             rows.append(row)
     header = [tree.names[i] for i in parents] + ["target"] * bool(regimes)
-    if distribution and rows:
-        header += [f"P({label_text(x)})" for x in variable.outcomes[:MOST_PROBABILITIES]]
-        header += ["…"] * (variable.card > MOST_PROBABILITIES)
+    outcomes = variable.outcomes if probabilities and rows else ()
+    numbers = _first_few([f"P({label_text(outcome)})" for outcome in outcomes])
+    header += numbers
     hidden = staging.n_stages - len(faces)
     note = "no parents" if not header and faces else ""
     if hidden:
         note = "and " * bool(faces) + counted(hidden, "stage")
         note += " of one node each" if set(staging.faces) <= set(faces) else " more"
-    return _card(variable.name, _grid(header, rows), note)
+    return _card(variable.name, _grid(header, rows, numbers=len(numbers)), note)
 
 
-def _level_cards(tree: StagedTree, distribution: Distribution | None) -> Iterator[Scene]:
+def _level_cards(tree: StagedTree, probabilities: Probabilities | None) -> Iterator[Scene]:
     """A general stage is no context, so it is shown by its size and its first node."""
     levels: dict[int, list[tuple[Path, ...]]] = {}
     for stage in tree.stages:
         levels.setdefault(len(stage[0]), []).append(stage)
-    weights = label_probabilities(tree, distribution) if distribution else {}
+    weights = probabilities.of_labels(tree) if probabilities else {}
     for level, stages in levels.items():
         rows = []
         for stage in sorted(stages, key=len, reverse=True)[:MOST_ROWS]:
             rows.append([f"{len(stage):,}", ", ".join(map(quoted, stage[0])) or "root"])
             if weights:
                 vector = [weights[label] for label in tree.floret(stage[0])]
-                rows[-1].append(", ".join(_probability_cells(vector)))
+                rows[-1].append(", ".join(_first_few(vector)))
         header = ["nodes", "first node"] + ["probabilities"] * bool(weights)
         title = tree.variables[level].name if tree.variables else f"Level {level + 1}"
         hidden = len(stages) - len(rows)
@@ -130,11 +133,13 @@ def _level_cards(tree: StagedTree, distribution: Distribution | None) -> Iterato
 
 def stage_tables(model: Model, distribution: Distribution | None = None) -> Scene:
     """One table for each variable, in causal order."""
+    probabilities = Probabilities(distribution) if distribution else None
+    notes = ["Each row is a stage.", probabilities.note if probabilities else ""]
     if isinstance(model, StagedTree):
-        return noted(flow(list(_level_cards(model, distribution)), width=520), [_READING])
+        return noted(flow(list(_level_cards(model, probabilities)), width=520), notes)
     model = as_interventional(model)
-    cards = [_variable_card(model, k, distribution) for k in range(len(model.variables))]
-    notes = [_READING, "A star stands for any outcome."]
+    cards = [_variable_card(model, k, probabilities) for k in range(len(model.variables))]
+    notes.append("A star stands for any outcome.")
     if model.target_faces:
         notes.append("A row that names a target is the stage above it in that regime.")
     return noted(flow(cards, width=520), notes)

@@ -1,5 +1,6 @@
 """Text in pictures: made visible, measured and wrapped, without a font library."""
 
+import re
 import textwrap
 import unicodedata
 from decimal import Decimal
@@ -46,7 +47,9 @@ def wrapped(text: str, columns: int) -> list[str]:
     text = visible(text)
     if len(text) <= columns:
         return [text]
-    return textwrap.wrap(text, columns, break_on_hyphens=False) or [""]
+    tied = re.sub(" ([→←⊥=≠·]) ", "\0\\1\0", text)  # a short formula stays on one line
+    lines = textwrap.wrap(tied, columns, break_on_hyphens=False)
+    return [line.replace("\0", " ") for line in lines] or [""]
 
 
 def counted(number: int, noun: str) -> str:

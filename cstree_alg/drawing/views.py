@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Literal
 
 from cstree_alg.drawing.arrange import row, titled
 from cstree_alg.drawing.chain_event import chain_event_graph
-from cstree_alg.drawing.colouring import Colouring, NamedStage, n_leaves
+from cstree_alg.drawing.colouring import Colouring, n_leaves
 from cstree_alg.drawing.context_graphs import ContextGraphs, panel
 from cstree_alg.drawing.labelled_dag import labelled_dag
+from cstree_alg.drawing.probabilities import NamedStage
 from cstree_alg.drawing.scene import Scene
 from cstree_alg.drawing.stage_tables import stage_tables
 from cstree_alg.drawing.trees import staged_tree
@@ -31,9 +32,12 @@ MAX_CHAIN_LEAVES = 1 << 14
 
 
 def automatic_kind(model: Model) -> Kind:
-    """The tree while it fits on a page; then the labelled DAG while that can be read."""
-    if n_leaves(model) <= READABLE_LEAVES:
-        return "tree"
+    """The tree while it fits on a page, and then a compact kind."""
+    return "tree" if n_leaves(model) <= READABLE_LEAVES else compact_kind(model)
+
+
+def compact_kind(model: Model) -> Kind:
+    """The labelled DAG while that can be read, and then the tables."""
     if isinstance(model, StagedTree):
         return "stages"
     n_edges = sum(len(staging.parents) for staging in as_cstree(model).stagings)

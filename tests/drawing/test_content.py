@@ -71,6 +71,19 @@ def test_edges_carry_the_probabilities_of_their_regime():
     assert len(leaves) == 15
 
 
+@pytest.mark.parametrize("expanded", [False, True])
+@pytest.mark.parametrize("kind", ["tree", "ceg", "stages"])
+def test_a_stage_without_data_shows_no_estimate(kind, expanded):
+    tree = cs.CStree({"A": 2, "B": 2})
+    fitted = cs.fit(
+        cs.as_staged_tree(tree) if expanded else tree, {"A": [0] * 4, "B": [0, 1, 1, 1]}
+    )
+    words = " ".join(lines(draw(fitted, kind=kind).scene))
+    assert "0.75" in words
+    assert "0.5" not in words
+    assert words.count("?") == 3  # two outcomes, and the note
+
+
 @given(testing.staged_trees() | testing.general_staged_trees())
 def test_positions_are_the_nodes_with_equal_labelled_subtrees(tree):
     def words(node):

@@ -66,8 +66,9 @@ def test_a_certificate_that_proves_nothing_is_not_drawn():
 
 
 def test_the_caption_is_made_from_what_was_checked():
-    altered = certificate("d-separation-complete") | {"explanation": "Unchecked words."}
-    assert "Unchecked words." not in lines(draw(altered).scene)
+    whole = certificate("d-separation-complete")
+    shown = " ".join(lines(draw(whole | {"explanation": ""}).scene))
+    assert " ".join(whole["explanation"].splitlines()) in shown
 
 
 def test_equal_models_have_no_mark():

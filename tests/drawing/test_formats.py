@@ -27,7 +27,7 @@ def needs(*programs):
 def output(*command, cwd=None, text=None):
     done = subprocess.run(command, cwd=cwd, input=text, capture_output=True, text=True, timeout=120)
     assert done.returncode == 0, done.stdout[-2000:] + done.stderr
-    assert not done.stderr
+    assert not done.stderr or command[0] == "pdflatex"  # which reports the fonts that it makes
     return done.stdout
 
 
@@ -110,6 +110,23 @@ def test_pdf(awkward, tmp_path):
     awkward.save(tmp_path / "picture.pdf")
     shown = output("pdftotext", "-raw", "picture.pdf", "-", cwd=tmp_path)
     assert [label for label in models.AWKWARD if label not in shown] == []
+
+
+@needs("pdftotext")
+@pytest.mark.filterwarnings("error")
+def test_a_letter_that_dejavu_lacks_comes_from_another_font(tmp_path):
+    pytest.importorskip("matplotlib")
+    picture = draw(CStree({"ⓐ": ["ⓑ", "b"]}))  # matplotlib's own STIX has these
+    picture.save(tmp_path / "picture.pdf")
+    assert {"ⓐ", "ⓑ"} <= set(output("pdftotext", "picture.pdf", "-", cwd=tmp_path))
+    assert picture.render("png") != draw(CStree({"ⓐ": ["ⓒ", "b"]})).render("png")
+
+
+@pytest.mark.parametrize("format", ["png", "pdf"])
+def test_a_letter_that_no_font_has_is_never_a_silent_box(format):
+    pytest.importorskip("matplotlib")
+    with pytest.raises(InputError, match=r"U\+10ABCD.*write SVG"):
+        draw(CStree({"\U0010abcd": 2})).render(format)
 
 
 def test_png_has_each_stage_in_its_place():

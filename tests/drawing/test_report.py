@@ -7,7 +7,16 @@ from xml.etree import ElementTree
 
 import pytest
 
-from cstree_alg import CStree, InputError, Verdict, draw, random_distribution, verify, write_report
+from cstree_alg import (
+    CStree,
+    InputError,
+    Verdict,
+    draw,
+    fit,
+    random_distribution,
+    verify,
+    write_report,
+)
 from cstree_alg.verification.results import Tally
 from tests.drawing import models
 from tests.support import case, cli
@@ -43,9 +52,8 @@ def test_the_report_has_each_claim_scope_verdict_and_counterexample(refuted, tmp
     assert page.tags.count("svg") == 1
     assert not {"script", "link", "img"} & set(page.tags)
     links = [value for name, value in page.attributes if name in ("href", "src")]
-    assert (
-        links == [f"#{value}" for name, value in page.attributes if name == "id"][::-1]
-    )  # refuted first
+    assert links == [f"#{value}" for name, value in page.attributes if name == "id"]
+    assert page.text.index(refuted.id) < page.text.index(holding.id)
 
 
 def test_the_command_writes_a_report(tmp_path):
@@ -83,7 +91,8 @@ def test_a_notebook_shows_a_verdict_with_its_picture(refuted):
     [
         (case("figure-1"), "Context graphs"),
         (case("proposition-4.5-if"), "w_I"),
-        (case("coronary-paper"), "Family, the whole level"),
+        (case("coronary-paper"), "M. Work=yes"),
+        (fit(CStree({"A": 2}), {"A": [0, 0, 0, 1]}), "0: 0.75"),
         (models.uneven(), "H: h"),
         (models.sparse(100, 1), "X100"),
         (CStree({"A": 500, "B": 500}), "B"),
@@ -94,6 +103,12 @@ def test_a_notebook_shows_a_verdict_with_its_picture(refuted):
 def test_a_notebook_shows_a_picture(value, words):
     svg = ElementTree.fromstring(value._repr_mimebundle_()["image/svg+xml"])
     assert words in svg.itertext()
+
+
+def test_a_notebook_shows_the_scores_of_a_fit():
+    fitted = fit(CStree({"A": 2}), {"A": [0, 1]})
+    svg = ElementTree.fromstring(fitted._repr_mimebundle_()["image/svg+xml"])
+    assert f"{fitted.bic:.4f}" in " ".join(svg.itertext())
 
 
 def test_a_notebook_shows_what_draw_returns():

@@ -1,4 +1,4 @@
-"""PNG and PDF, painted by matplotlib. This is the only module that needs the `draw` extra.
+"""PNG and PDF, painted by matplotlib. Only these two formats need the `draw` extra.
 
 Marks go straight to a renderer, all those of one style as one path, which is many times quicker
 than making an artist of each.
@@ -6,7 +6,7 @@ than making an artist of each.
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from io import BytesIO
 from math import ceil, sqrt
 
@@ -15,12 +15,13 @@ from matplotlib import rc_context
 from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.colors import to_rgb
-from matplotlib.font_manager import FontProperties, findfont
+from matplotlib.font_manager import FontProperties
 from matplotlib.path import Path
 from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Affine2D
 from PIL import Image
 
+from cstree_alg.drawing.formats.fonts import font_for
 from cstree_alg.drawing.scene import DASHES, Edge, Mark, Node, Scene, Stroke, Text, line_to
 from cstree_alg.errors import LimitError
 
@@ -55,12 +56,6 @@ def _rounded_box(width: float, height: float, radius: float) -> Outline:
     return points, codes
 
 
-@cache
-def _font(size: float, bold: bool) -> FontProperties:
-    wanted = FontProperties(family=["DejaVu Sans"], weight="bold" if bold else "normal")
-    return FontProperties(fname=findfont(wanted), size=size)
-
-
 @lru_cache(maxsize=4096)
 def _width(line: str, font: FontProperties) -> float:
     return text_to_path.get_text_width_height_descent(line, font, ismath=False)[0]
@@ -77,9 +72,9 @@ def _lines(marks: Iterable[Mark]) -> Iterator[tuple[str, complex, FontProperties
     """Each line of text, with the start of its baseline, its font and its colour."""
     for mark in marks:
         if text := mark if isinstance(mark, Text) else mark.label:
-            font = _font(text.size, text.bold)
             share = {"start": 0, "middle": 0.5, "end": 1}[text.anchor]
             for line, at in text.baselines():
+                font = font_for(line, text.size, text.bold)
                 yield line, at - (share and share * _width(line, font)), font, text.colour
 
 

@@ -16,14 +16,15 @@ _GREEK |= {letter: _GREEK[letter.lower()].title() for letter in "ΓΔΘΛΞΠΣ�
 _SIGNS = {"∅": "emptyset", "⊥": "perp", "→": "to", "←": "gets", "≤": "leq", "≥": "geq"}
 _SIGNS |= {"≠": "neq", "×": "times", "±": "pm", "∞": "infty", "·": "cdot", "µ": "mu"}
 _SPELLINGS = {
-    **{c: f"\\{c}" for c in "#$%&{}"},
-    **{c: rf"\texttt{{\char{ord(c)}}}" for c in '"\\^_`~'},
+    **{c: f"\\{c}" for c in "#%&"},
+    **{c: rf"\texttt{{\char{ord(c)}}}" for c in '"$\\^_`{}~'},
     **{c: f"${c}$" for c in "<>|"},
     **{c: f"{c}{{}}" for c in "-',"},  # these would form ligatures
     **{c: f"$\\{name}$" for c, name in (_GREEK | _SIGNS).items()},
     **{c: c for c in "ßæÆøØłŁœŒ–—…‘’“”"},
     " ": "\\ ",
     "−": "$-$",
+    "⫫": r"$\perp\!\!\!\perp$",
     "°": r"$^\circ$",
 }
 _ACCENTS = {
