@@ -4,15 +4,17 @@ A target is complete when each targeted node (1) lies in a minimal context on it
 (2) every such context that holds it is targeted throughout. In one level, minimal contexts that
 overlap must therefore be targeted together. We call the stages of such a cluster a *block*; the
 complete targets are exactly the unions of blocks.
+
+Every minimal context has a stagewise one as a subcontext, and stagewise contexts are minimal (see
+docs/findings.md). So both families give the same blocks, and no closure is needed.
 """
 
 from collections.abc import Iterator
 from itertools import combinations
 
-from cstree_alg.errors import InputError
 from cstree_alg.independence.answers import Answer
-from cstree_alg.independence.contexts import minimal_contexts, stagewise_contexts
-from cstree_alg.independence.graphs import Family
+from cstree_alg.independence.contexts import stagewise_faces
+from cstree_alg.independence.elimination import Dependence
 from cstree_alg.independence.inputs import as_cstree
 from cstree_alg.interventions.graphs import as_interventional
 from cstree_alg.model.context import Context
@@ -30,12 +32,9 @@ def named_stages(tree: CStree, target: Target) -> Stages:
     return InterventionalCStree.from_faces(tree, {"I": target}).targets["I"]
 
 
-def level_contexts(tree: CStree, contexts: Family) -> list[list[Face]]:
-    """For each level, the contexts of the family that fix only its predecessors."""
-    families = {"minimal": minimal_contexts, "stagewise": stagewise_contexts}
-    if contexts not in families:
-        raise InputError(f"The contexts are stagewise or minimal, not {contexts!r}.")
-    faces = list(map(tree.face, families[contexts](tree)))
+def level_contexts(tree: CStree) -> list[list[Face]]:
+    """For each level, the stagewise contexts that fix only its predecessors."""
+    faces = stagewise_faces(Dependence(tree))
     return [[f for f in faces if not f or f[-1][0] < level] for level in range(len(tree.names))]
 
 
@@ -49,29 +48,28 @@ def _level_blocks(stages: tuple[Face, ...], contexts: list[Face]) -> list[int]:
     return sorted(blocks, key=lambda block: block & -block)
 
 
-def complete_blocks(tree: CStree, *, contexts: Family = "minimal") -> list[Target]:
+def complete_blocks(tree: CStree) -> list[Target]:
     """The smallest non-empty complete targets, in integers. They are disjoint."""
     tree = as_cstree(tree)
     return [
         frozenset((level, tree.stagings[level].stages[number]) for number in set_bits(block))
-        for level, faces in enumerate(level_contexts(tree, contexts))
+        for level, faces in enumerate(level_contexts(tree))
         if faces
         for block in _level_blocks(tree.stagings[level].stages, faces)
     ]
 
 
-def complete_targets(tree: CStree, *, contexts: Family = "minimal") -> Iterator[Stages]:
+def complete_targets(tree: CStree) -> Iterator[Stages]:
     """Every non-empty complete target, lazily; those with fewer blocks come first.
 
-    There are 2**blocks − 1. The cost is that of the contexts: `contexts="stagewise"` reads the
-    definition with the stagewise ones, which are cheap on large trees.
+    There are 2**blocks − 1. Finding the blocks costs as much as `stagewise_contexts`.
 
     >>> tree = CStree({"X1": 2, "X2": 2, "X3": 2}, stages={"X3": [{"X2": 0}]})
     >>> list(complete_targets(tree))
     [{'X3': [Context({'X2': 0})]}]
     """
     tree = as_cstree(tree)
-    blocks = complete_blocks(tree, contexts=contexts)
+    blocks = complete_blocks(tree)
     return (
         named_stages(tree, frozenset().union(*chosen))
         for size in range(1, len(blocks) + 1)
@@ -79,7 +77,7 @@ def complete_targets(tree: CStree, *, contexts: Family = "minimal") -> Iterator[
     )
 
 
-def _fault(tree: CStree, target: Target, faces: list[list[Face]], contexts: Family) -> str | None:
+def _fault(tree: CStree, target: Target, faces: list[list[Face]]) -> str | None:
     """Why a target is not complete, if it is not."""
     for level in sorted({level for level, _ in target}):
         name, stages = quoted(tree.names[level]), tree.stagings[level].stages
@@ -101,18 +99,16 @@ def _fault(tree: CStree, target: Target, faces: list[list[Face]], contexts: Fami
         if uncovered:
             stage = tree.context(stages[next(set_bits(uncovered))])
             return (
-                f"the stage {stage} of {name} lies in no {contexts} context on the variables "
+                f"the stage {stage} of {name} lies in no minimal context on the variables "
                 f"before {name} (condition 1)"
             )
     return None
 
 
-def is_complete(
-    model: InterventionalCStree, *, regime: str | None = None, contexts: Family = "minimal"
-) -> Answer:
+def is_complete(model: InterventionalCStree, *, regime: str | None = None) -> Answer:
     """Whether every target, or the one named by `regime`, is complete; if not, the reason.
 
-    The cost is that of the contexts; see `complete_targets`.
+    It costs as much as `stagewise_contexts`.
 
     >>> tree = CStree({"X1": 2, "X2": 2, "X3": 2}, stages={"X3": [{"X2": 0}]})
     >>> bool(is_complete(InterventionalCStree(tree, {"drug": {"X3": [{"X2": 0}]}})))
@@ -122,8 +118,8 @@ def is_complete(
     """
     model = as_interventional(model)
     targets = model.target_faces if regime is None else ((regime, model.target(regime)),)
-    faces = level_contexts(model.tree, contexts)
+    faces = level_contexts(model.tree)
     for name, target in targets:
-        if fault := _fault(model.tree, target, faces, contexts):
+        if fault := _fault(model.tree, target, faces):
             return Answer(False, f"Target {quoted(name)} is not complete: {fault}.")
-    return Answer(True, f"The targeted stages of each variable make up whole {contexts} contexts.")
+    return Answer(True, "The targeted stages of each variable make up whole minimal contexts.")

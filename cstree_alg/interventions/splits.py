@@ -6,10 +6,10 @@ through. The class then falls into parts, each with one interventional model. Fo
 variables, the parts are the I-Markov equivalence classes.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
-from itertools import islice
+from itertools import accumulate, islice
 from operator import or_
 from typing import Literal
 
@@ -22,7 +22,7 @@ from cstree_alg.interventions.complete import Stages, complete_targets, level_co
 from cstree_alg.interventions.graphs import as_interventional
 from cstree_alg.model.cstree import CStree, StagesLike
 from cstree_alg.model.interventional import InterventionalCStree, Target
-from cstree_alg.model.staging import FaceIndex, set_bits
+from cstree_alg.model.staging import Face, FaceIndex, set_bits
 from cstree_alg.progress import Progress, no_progress
 
 Structure = CStree | InterventionalCStree
@@ -30,8 +30,8 @@ Candidates = Literal["contexts", "variables", "stages", "complete"]
 
 MAX_CANDIDATES = 20_000
 """The most targets that are tried on one class."""
-MAX_SORTED = 2_000_000
-"""The most members times targeted stages with which a class is listed and sorted into parts."""
+MAX_SORTED = 250_000
+"""The most members, times variables and candidates together, that are sorted into parts."""
 
 
 @dataclass(frozen=True)
@@ -46,9 +46,8 @@ class Split:
     """The members by interventional model, the given one first; None if they are too many."""
 
 
-def _stages_meeting(tree: CStree, level: int, masks: Iterable[int]) -> list[Target]:
-    stages = tree.stagings[level].stages
-    return [frozenset((level, stages[number]) for number in set_bits(mask)) for mask in masks]
+def _stages_in(tree: CStree, level: int, mask: int) -> Target:
+    return frozenset((level, tree.stagings[level].stages[number]) for number in set_bits(mask))
 
 
 def _candidates(tree: CStree, candidates: Candidates | Iterable[StagesLike]) -> Iterator[Target]:
@@ -62,47 +61,55 @@ def _candidates(tree: CStree, candidates: Candidates | Iterable[StagesLike]) -> 
             "The candidates are contexts, variables, stages, complete, or a list of targets, "
             f"not {candidates!r}."
         )
-    contexts = level_contexts(tree, "stagewise") if candidates == "contexts" else None
+    contexts = level_contexts(tree) if candidates == "contexts" else None
     for level, staging in enumerate(tree.stagings):
         if candidates == "stages":
             yield from (frozenset({(level, stage)}) for stage in staging.stages)
         else:
             faces = [(), *(contexts[level] if contexts else ())]
             masks = dict.fromkeys(map(FaceIndex(staging.stages).meeting, faces))
-            yield from _stages_meeting(tree, level, masks)
+            yield from (_stages_in(tree, level, mask) for mask in masks)
 
 
-def _carried(tree: CStree, targets: list[Target], other: CStree) -> InterventionalCStree:
-    """The same experiments in another tree, named so that they keep their order."""
-    places = list(map(other.position, tree.names))
-    indexes = [FaceIndex(staging.stages) for staging in other.stagings]
-    carried = {}
-    for number, target in enumerate(targets):
-        masks: dict[int, int] = {}
-        for k, stage in target:
-            met = indexes[places[k]].meeting(renumbered(stage, places))
-            masks[places[k]] = masks.get(places[k], 0) | met
-        carried[f"{number:09}"] = reduce(
-            or_, (_stages_meeting(other, k, [mask])[0] for k, mask in masks.items()), frozenset()
-        )
-    return InterventionalCStree.from_faces(other, carried)
+def _carried(target: Target, other: CStree, places: Sequence[int]) -> Target:
+    """The same experiment in another tree, which has variable k at `places[k]`."""
+    carried: set[tuple[int, Face]] = set()
+    for k in {k for k, _ in target}:
+        index = FaceIndex(other.stagings[places[k]].stages)
+        met = (index.meeting(renumbered(stage, places)) for level, stage in target if level == k)
+        carried |= _stages_in(other, places[k], reduce(or_, met))
+    return frozenset(carried)
 
 
 def _sorted_parts(
     model: Structure, targets: list[Target], size: int, progress: Progress
 ) -> list[tuple[tuple[Structure, ...], ...]]:
-    """For each target, the members grouped by its signature."""
+    """For each target, the members grouped by its signature.
+
+    Within a class, a variable's stages depend only on its set of predecessors, so few members need
+    a signature of their own.
+    """
     tree = as_cstree(model)
-    diagrams = Diagrams(tree.cards)
-    groups: list[dict[object, list[Structure]]] = [{} for _ in targets]
+    diagrams, levels = Diagrams(tree.cards), [sorted({k for k, _ in t}) for t in targets]
+    by_signature: list[dict[object, list[Structure]]] = [{} for _ in targets]
+    by_predecessors: list[dict[object, list[Structure]]] = [{} for _ in targets]
     for done, member in enumerate(equivalence_class(model)):
         progress(done, size)
         other = as_cstree(member)
-        places = list(map(tree.position, other.names))
-        _, *found = signatures(diagrams, _carried(tree, targets, other), places)
-        for group, signature in zip(groups, found, strict=True):
-            group.setdefault(frozenset(signature.items()), []).append(member)
-    return [tuple(map(tuple, group.values())) for group in groups]
+        order, places = (list(map(a.position, b.names)) for a, b in ((tree, other), (other, tree)))
+        prefixes = list(accumulate(1 << k for k in order))
+        for target, own, parts, known in zip(
+            targets, levels, by_signature, by_predecessors, strict=True
+        ):
+            key = tuple(prefixes[places[k]] for k in own)
+            if key not in known:
+                carried = {"I": _carried(target, other, places)}
+                _, found = signatures(
+                    diagrams, InterventionalCStree.from_faces(other, carried), order
+                )
+                known[key] = parts.setdefault(frozenset(found.items()), [])
+            known[key].append(member)
+    return [tuple(map(tuple, parts.values())) for parts in by_signature]
 
 
 def _remaining(model: Structure, target: Target) -> int:
@@ -122,7 +129,7 @@ def target_splits(
 
     The candidates are each variable as a whole and within each stagewise context ("contexts"), the
     whole "variables", the single "stages", every "complete" target, or the targets given. It costs
-    one signature for each member and candidate. A class too large for that is only counted.
+    as much as listing the class; one too large for that is counted once for each candidate.
 
     >>> for split in target_splits(CStree({"A": 2, "B": 2, "C": 2}, {"C": [{"B": 0}, {"B": 1}]})):
     ...     print(*split.target, [len(part) for part in split.parts])
@@ -141,7 +148,7 @@ def target_splits(
     if size == 1:
         return []
     splits = []
-    if size * sum(map(len, targets)) <= MAX_SORTED:
+    if size * (len(tree.names) + len(targets)) <= MAX_SORTED:
         for target, parts in zip(
             targets, _sorted_parts(model, targets, size, progress), strict=True
         ):
