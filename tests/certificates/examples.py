@@ -39,13 +39,19 @@ def stored(claim):
     return json.loads((STORED / f"{claim}.json").read_bytes())
 
 
-def altered(claim, path, value):
-    """A stored certificate with another value at a path such as `models[0].stages`."""
+def container_of(document, path):
+    """The container and the key that a path such as `models[0].stages` leads to."""
     *keys, last = (int(key) if key.isdigit() else key for key in re.findall(r"\w+", path))
-    document = container = stored(claim)
     for key in keys:
-        container = container[key]
-    container[last] = value
+        document = document[key]
+    return document, last
+
+
+def altered(claim, path, value):
+    """A stored certificate with another value at a path."""
+    document = stored(claim)
+    container, key = container_of(document, path)
+    container[key] = value
     return document
 
 
