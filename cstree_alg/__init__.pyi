@@ -97,6 +97,7 @@ from .numeric.distribution import Distribution as Distribution
 from .numeric.distribution import joint as joint
 from .numeric.distribution import random_distribution as random_distribution
 from .numeric.divergence import kl_divergence as kl_divergence
+from .numeric.estimation import estimate_probability as estimate_probability
 from .numeric.fitting import Fit as Fit
 from .numeric.fitting import fit as fit
 from .numeric.fitting import log_likelihood as log_likelihood

@@ -10,6 +10,7 @@ from cyclopts import Parameter
 from cstree_alg.cli.options import Json
 from cstree_alg.cli.output import print_json
 from cstree_alg.cli.table_options import TableOptions
+from cstree_alg.files import check_writable
 
 if TYPE_CHECKING:
     from cstree_alg.numeric.fitting import Fit
@@ -71,6 +72,8 @@ def fit(
     from cstree_alg.io.model_file import load_structure, save
     from cstree_alg.numeric import fitting
 
+    if output is not None:
+        check_writable(output)
     structure = load_structure(model)
     result = fitting.fit(structure, table, prior=prior, exact=exact, **options.keywords())
     test = None

@@ -61,5 +61,7 @@ def csv_header(names: Iterable[str]) -> str:
 
 def csv_lines(columns: Sequence[Sequence[str]]) -> str:
     """The lines with these columns of finished cells."""
+    if len(columns) == 1:  # an empty cell must not become a blank line
+        columns = [[cell or '""' for cell in columns[0]]]
     lines = "\n".join(map(",".join, zip(*columns, strict=True)))
     return lines + "\n" if len(columns[0]) else ""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections import Counter
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -12,6 +13,7 @@ import msgspec
 from cstree_alg.errors import CStreeError, InputError
 from cstree_alg.files import PathLike, read_bytes, write_file
 from cstree_alg.io.model_entries import FORMAT, EdgeEntry, ModelFile, Stages, VariableEntry
+from cstree_alg.io.text import decoded
 from cstree_alg.model.cstree import CStree, StagesLike
 from cstree_alg.model.interventional import InterventionalCStree
 from cstree_alg.model.measures import Model
@@ -23,6 +25,8 @@ if TYPE_CHECKING:
     from cstree_alg.numeric.fitting import Fit
 
 Value = TypeVar("Value")
+
+MAX_JSON_BYTES = 1 << 28
 
 
 def model_schema() -> dict[str, Any]:
@@ -74,7 +78,8 @@ def _checked(document: object) -> ModelFile:
     try:
         return msgspec.convert(document, ModelFile)
     except (msgspec.ValidationError, UnicodeError) as error:
-        raise InputError(f"Not a {FORMAT} model: {error}.") from None
+        fault = re.sub("`str` matching regex '.*'", 'a number or a fraction like "1/3"', str(error))
+        raise InputError(f"Not a {FORMAT} model: {fault}.") from None
 
 
 def _model(file: ModelFile) -> Model:
@@ -115,7 +120,7 @@ def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
 
 def read_json(path: PathLike, build: Callable[[Any], Value]) -> Value:
     """What `build` makes of a JSON file. Any fault is one of our errors, and names the file."""
-    raw = read_bytes(path)
+    raw = read_bytes(path, limit=MAX_JSON_BYTES)
     try:
         return build(_parsed(raw))
     except CStreeError as error:
@@ -125,7 +130,7 @@ def read_json(path: PathLike, build: Callable[[Any], Value]) -> Value:
 
 def _parsed(raw: bytes) -> object:
     try:
-        document = json.loads(raw, object_pairs_hook=_without_repeats)
+        document = json.loads(decoded(raw), object_pairs_hook=_without_repeats)
         msgspec.json.encode(document)  # refuses half of a surrogate pair, which cannot be printed
     except InputError:
         raise

@@ -11,7 +11,7 @@ from cstree_alg.io.labels import NUMBER, cell_label
 from cstree_alg.io.sheets import Cells
 from cstree_alg.model.variables import quoted
 
-_GAPS = ("NA", "N/A", "#N/A", "NaN", "nan")
+_GAPS = ("NA", "N/A", "n/a", "#N/A", "NaN", "nan")
 _GROUPED = {
     ".": re.compile(r"[+-]?[1-9]\d{0,2}(?:[,'\s]\d{3})+(?:\.\d*)?"),
     ",": re.compile(r"[+-]?[1-9]\d{0,2}(?:[.'\s]\d{3})+(?:,\d*)?"),
@@ -48,9 +48,10 @@ class NumberColumn:
             text = re.sub(rf"[^\d+\-{self._decimal}]", "", text)
         mark = "," if "," in text else "." if "." in text else ""
         if not NUMBER.fullmatch(text) or (self._decimal and mark not in ("", self._decimal)):
+            grouped = any(pattern.fullmatch(text) for pattern in _GROUPED.values())
+            fix = "give its decimal mark with --decimal (decimal=...)" if grouped else "correct it"
             raise InputError(
-                f"Column {quoted(self.name)} has {cell!r}, which is not a plain number; if it has "
-                "a thousands separator, give the decimal mark with --decimal (decimal=...)."
+                f"Column {quoted(self.name)} has {cell!r}, which is not a plain number; {fix}."
             )
         doubtful = mark == "," and _GROUPED["."].fullmatch(text)
         self._examples.setdefault("?" if doubtful else mark, text)

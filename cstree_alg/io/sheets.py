@@ -13,6 +13,7 @@ import numpy as np
 
 from cstree_alg.errors import InputError, listing
 from cstree_alg.files import PathLike, read_bytes
+from cstree_alg.io.text import decoded
 from cstree_alg.model.variables import unknown_name
 
 Cells = Sequence[Any] | np.ndarray
@@ -20,6 +21,7 @@ Line = tuple[int, list[str]]
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 SEPARATORS = [",", ";", "\t", "|"]
+MAX_TABLE_BYTES = 1 << 30
 _CHUNK_CELLS = 1 << 15
 _HEAD_ROWS = 60
 
@@ -37,21 +39,13 @@ class Sheet:
     """The categories of the columns that list them."""
 
 
-def decoded(raw: bytes) -> str:
-    """The text of a file in UTF-8, UTF-16 or Windows-1252."""
-    from charset_normalizer import from_bytes
-
-    match = from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
-    if match is None:
-        raise InputError("This is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8.")
-    return str(match)
-
-
 def _text_lines(raw: bytes, separator: str | None) -> Iterator[Line]:
     from clevercsv import Sniffer
 
     stream = io.TextIOWrapper(io.BytesIO(decoded(raw).encode()), "utf-8", newline="")
     head = stream.readlines(1 << 12)
+    if any("\0" in line for line in head):
+        raise InputError("This is not a text table: it has NUL bytes; save it as CSV in UTF-8.")
     if separator is None:
         dialect = Sniffer().sniff("".join(head)[: 1 << 14], delimiters=SEPARATORS)
         if dialect is None and any(map(str.strip, head)):
@@ -59,12 +53,16 @@ def _text_lines(raw: bytes, separator: str | None) -> Iterator[Line]:
         separator = (dialect and dialect.delimiter) or ","
     if len(separator) != 1 or separator in '"\r\n':
         raise InputError(f"A separator is one character, such as ';', not {separator!r}.")
-    reader = csv.reader(chain(head, stream), delimiter=separator, skipinitialspace=True)
+    reader = csv.reader(chain(head, stream, "\n"), delimiter=separator, skipinitialspace=True)
+    number = start = 0
     try:
         for row in reader:
-            yield reader.line_num, row
+            start, number = number + 1, reader.line_num
+            yield start, row
     except csv.Error as error:
-        raise InputError(f"Line {reader.line_num} is not valid CSV: {error}.") from None
+        raise InputError(f"Line {number + 1} is not valid CSV: {error}.") from None
+    if row:  # it has swallowed the blank line that was added at the end
+        raise InputError(f"Line {start} opens a double quote that is never closed.")
 
 
 def _shown(cell: object) -> str:
@@ -155,7 +153,8 @@ def read_sheet(
     sheet: str | None = None,
 ) -> Sheet:
     """Open a CSV, TSV or workbook. With `names`, it has no header."""
-    raw, is_workbook = read_bytes(path), Path(path).suffix.lower() in WORKBOOKS
+    raw = read_bytes(path, limit=MAX_TABLE_BYTES)
+    is_workbook = Path(path).suffix.lower() in WORKBOOKS
     lines = _workbook_lines(raw, sheet) if is_workbook else _text_lines(raw, separator)
     unit = "row" if is_workbook else "line"
     if names is not None:

@@ -1,6 +1,5 @@
 """From collected columns to a `Table`: choosing rows, then counts, regimes and outcomes."""
 
-import re
 from collections.abc import Iterable
 
 import numpy as np
@@ -8,15 +7,13 @@ import numpy as np
 from cstree_alg.errors import InputError
 from cstree_alg.io.labels import are_numbers, in_natural_order, same_text, seen_labels
 from cstree_alg.io.numbers import bin_labels, quantile_cuts
-from cstree_alg.io.table_request import Columns, Request, too_many_outcomes
+from cstree_alg.io.table_request import COUNT, Columns, Request, too_many_outcomes
 from cstree_alg.model.interventional import OBSERVATIONAL
 from cstree_alg.model.variables import Outcome, Variable, label_text, quoted, unknown_name
 from cstree_alg.numeric.table import MISSING, Table, cell_index, index_type
 
 MOST_WORDS, MOST_NUMBERS = 100, 20
 """The most outcomes that a column is taken to have without being told."""
-
-_COUNT = re.compile(r"(\d{1,15})(?:[.,]0{1,2})?|(\d(?:\.\d+)?[eE]\+?(?:0?\d|1[0-4]))")
 
 
 class TableBuilder:
@@ -32,6 +29,7 @@ class TableBuilder:
 
     def build(self) -> Table:
         """The table."""
+        self._check_header()
         self._choose_rows()
         self._settle_gaps()
         if not len(self.lines):
@@ -43,6 +41,25 @@ class TableBuilder:
         ]
         variables, cells = zip(*(self._as_variable(*p) for p in pairs), strict=True)
         return Table(variables, np.array(cells).T, weights, regimes=regimes, row_regimes=which)
+
+    def _check_header(self) -> None:
+        """Refuse a header that is also a row: the file has none, or several files were joined."""
+        names, request = list(self.labels), self.request
+        numbered = names == list(map(str, range(len(names))))
+        if (
+            self.unit != "line"
+            or len(names) < 2
+            or numbered
+            or request.columns
+            or request.variables
+        ):
+            return
+        if all(name in self.labels[name] for name in names):
+            raise InputError(
+                "Each column's name is also one of its labels. If the file has no header, give the "
+                "names with --names; if the header is repeated, delete the copy; if all is as it "
+                "should be, list the columns in --columns (in Python: names=, columns=)."
+            )
 
     def _keep(self, rows: np.ndarray) -> None:
         if not rows.all():
@@ -88,7 +105,7 @@ class TableBuilder:
         labels, codes = self.labels[name], self.codes[name]
         counts = np.zeros(len(labels), np.int64)
         for place in seen_labels(labels, codes):
-            match = _COUNT.fullmatch(label_text(labels[place]))
+            match = COUNT.fullmatch(label_text(labels[place]))
             if not match or not (count := float(match[1] or match[2])).is_integer():
                 raise InputError(
                     f"Column {quoted(name)} has {quoted(labels[place])} in "

@@ -1,5 +1,6 @@
 """What the user asks of a table, checked, and the columns that it takes to answer."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ from cstree_alg.io.sheets import Cells, Sheet
 from cstree_alg.model.variables import MAX_OUTCOMES, Outcome, Variable, quoted, unknown_name
 
 MAX_BINS = 1000
+COUNT = re.compile(r"(\d{1,15})(?:[.,]0{1,2})?|(\d(?:\.\d+)?[eE]\+?(?:0?\d|1[0-4]))")
 _COUNT_NAMES = ("freq", "frequency", "count", "counts", "n")
 
 
@@ -89,7 +91,7 @@ def too_many_outcomes(name: str, how_many: str) -> InputError:
 def _is_counts(name: str, cells: Cells) -> bool:
     if name.lower() not in _COUNT_NAMES or not len(cells):
         return False
-    return all(str(cell_label(c, is_text=False)).strip().isdecimal() for c in cells[:100])
+    return all(COUNT.fullmatch(str(cell_label(c, is_text=False)).strip()) for c in cells[:100])
 
 
 def _places(sheet: Sheet, column: Any) -> dict[str, int]:
@@ -110,6 +112,11 @@ def _places(sheet: Sheet, column: Any) -> dict[str, int]:
     return dict(named)
 
 
+def _letters(name: str) -> str:
+    """What is left of a name after other programs have tidied it: `M. Work` is `m_work`."""
+    return re.sub(r"[\W_]", "", name).casefold() or name
+
+
 def _chosen(request: Request, places: Mapping[str, int]) -> list[str]:
     roles = [name for name in (request.counts, request.regime) if name is not None]
     needed = [] if request.missing == "keep" else request.variables
@@ -117,6 +124,13 @@ def _chosen(request: Request, places: Mapping[str, int]) -> list[str]:
     for name in chain(roles, needed, *asked):
         if name not in places:
             raise unknown_name(name, places, "column")
+    spare = {_letters(name): name for name in places.keys() - {*request.variables, *request.drop}}
+    for name in request.variables:
+        if name not in places and (alike := spare.get(_letters(name))) and alike not in roles:
+            raise InputError(
+                f"There is no column {quoted(name)}, but there is {quoted(alike)}; rename it, or "
+                "leave it out with --drop (drop=...)."
+            )
     wanted = dict.fromkeys(request.columns or request.variables or places)
     chosen = [name for name in wanted if name in places and name not in (*roles, *request.drop)]
     if not chosen:

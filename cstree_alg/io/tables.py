@@ -11,7 +11,7 @@ from cstree_alg.errors import InputError
 from cstree_alg.files import PathLike, atomic_file
 from cstree_alg.io.csv_text import csv_header, csv_lines, number_cells, outcome_cells
 from cstree_alg.io.frames import frame_sheet
-from cstree_alg.io.sheets import read_sheet
+from cstree_alg.io.sheets import WORKBOOKS, read_sheet
 from cstree_alg.io.table_builder import TableBuilder
 from cstree_alg.io.table_request import Request, collect, column_list
 from cstree_alg.model.variables import Outcome, VariablesLike, as_variables
@@ -124,7 +124,9 @@ def csv_chunks(
 
 
 def write_chunks(chunks: Iterable[str], path: PathLike) -> None:
-    """Write text to a file atomically, as UTF-8."""
+    """Write CSV text to a file atomically, as UTF-8."""
+    if (suffix := Path(path).suffix.lower()) in (*WORKBOOKS, ".tsv"):
+        raise InputError(f"Tables are written as CSV, not {suffix}; end the file's name in .csv.")
     with atomic_file(path) as stream:
         stream.writelines(chunk.encode() for chunk in chunks)
 

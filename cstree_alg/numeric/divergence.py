@@ -22,7 +22,7 @@ def _expected_logs(
         np.array([*map(layout.variables[place].index, variable.outcomes), MISSING])
         for place, variable in zip(places, model.variables, strict=True)
     ]
-    for k, level in enumerate(model.layout.levels):
+    for k, level in reversed(list(enumerate(model.layout.levels))):  # any refusal comes early
         cells = truth.blank_rows(len(level.numbers))
         for parent, column in zip(level.parents, level.values.T, strict=True):
             cells[:, places[parent]] = recodes[parent][column]
@@ -47,7 +47,7 @@ def kl_divergence(p: Distribution, q: Distribution, *, regime: str = OBSERVATION
     p, q = as_distribution(p), as_distribution(q)
     matching_variables(p.variables, q.variables)
     q.layout.check_regime(regime)
-    truth = Network(p, regime, floats=True)
+    truth = Network(p, regime, numbers=float)
     known: dict[tuple[int, bytes], np.ndarray] = {}
     own, cross = (fsum(_expected_logs(truth, d, regime, known)) for d in (p, q))
     return max(own - cross, 0.0)

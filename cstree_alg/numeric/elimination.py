@@ -7,20 +7,21 @@ a variable is fixed to each of its outcomes in turn, which removes more stages.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, partial
+from decimal import Decimal
+from functools import cache, cached_property, partial
+from math import prod
 
 import numpy as np
 
 from cstree_alg.errors import LimitError
-from cstree_alg.numeric.distribution import Distribution
+from cstree_alg.numeric.distribution import Distribution, Number
 from cstree_alg.numeric.factors import Factor, level_factors
-from cstree_alg.numeric.plans import Plan
+from cstree_alg.numeric.plans import FAINT, MAX_TABLE, Plan
 from cstree_alg.numeric.table import MISSING, group_rows
 
 MAX_WORK = 1 << 32
 """The most table entries that are computed for one row of evidence."""
 
-_MAX_TABLE = 1 << 22
 _MAX_PLANNING = 25_000  # factors, over all the plans for one row
 _FRACTION_COST = 512  # an exact entry, in float entries
 _WORTH_PARTING = 1 << 21  # entries that take about as long as a few more plans
@@ -31,7 +32,7 @@ def _parted(rows: np.ndarray, groups: np.ndarray) -> list[np.ndarray]:
 
 
 class Network:
-    """One regime of a distribution, ready for queries. With `floats`, fractions are rounded.
+    """One regime of a distribution, ready for queries. It computes in its own `numbers`.
 
     >>> from cstree_alg import figure_1, random_distribution
     >>> network = Network(random_distribution(figure_1(), rng=1, exact=True), "observational")
@@ -39,19 +40,27 @@ class Network:
     Fraction(1, 1)
     """
 
-    def __init__(self, distribution: Distribution, regime: str, *, floats: bool = False) -> None:
+    def __init__(
+        self, distribution: Distribution, regime: str, *, numbers: type | None = None
+    ) -> None:
+        self._distribution, self._regime, self._numbers = distribution, regime, numbers
         self.layout = layout = distribution.layout
         layout.check_regime(regime)
-        self.dtype = dtype = np.dtype(float) if floats else distribution.values.dtype
-        self._cost = _FRACTION_COST if dtype.hasobject else 1
+        self.dtype = np.dtype(numbers or distribution.values.dtype)
+        self._cost = _FRACTION_COST if self.dtype.hasobject else 1
         self._positive = bool(distribution.values.all()) and layout.has_every_path
 
         @cache
         def factors(k: int) -> list[Factor]:
-            probabilities = distribution.level_probabilities(k, regime).astype(dtype)
-            return level_factors(k, layout.levels[k], probabilities)
+            return level_factors(k, layout.levels[k], self._probabilities(k))
 
         self._plan = partial(Plan, factors, layout.cards)
+
+    def _probabilities(self, level: int) -> np.ndarray:
+        own = self._distribution.level_probabilities(level, self._regime)
+        if self._numbers is Decimal:
+            return np.frompyfunc(Decimal, 1, 1)(own.astype(float))
+        return own.astype(self.dtype)
 
     def blank_rows(self, count: int) -> np.ndarray:
         """Rows of evidence that say nothing yet."""
@@ -75,21 +84,56 @@ class Network:
                 result[..., [place]] = sum(case.marginal(self.dtype) for case in cases)
         return result
 
+    def conditional(self, keep: Sequence[int], rows: np.ndarray) -> np.ndarray:
+        """P(kept variables | row), with the axes of `marginal`; zeros if the row is impossible."""
+        table = self.marginal(keep, rows, scaled=True)
+        totals = table.sum(axis=tuple(range(len(keep))))
+        table = table / (totals + (totals == 0))
+        if (faint := self._faint(totals)).any():
+            table[..., faint] = self._in_decimals.conditional(keep, rows[faint])
+        return table
+
+    def ratio(self, part: np.ndarray, whole: np.ndarray) -> Number | None:
+        """The probability of one row over that of another, or None if the other is impossible."""
+        total = self.marginal([], whole)
+        if self._faint(total).any():
+            share = self._in_decimals.ratio(part, whole)
+            return None if share is None else float(share)
+        return (self.marginal([], part) / total).tolist()[0] if total[0] else None
+
     def posteriors(self, rows: np.ndarray) -> dict[int, np.ndarray]:
-        """For each variable with an empty cell, weights of its outcomes in the rows that lack it."""
+        """For each variable with an empty cell, its `conditional` in the rows that lack it."""
         gaps = rows == MISSING
         lacking = np.flatnonzero(gaps.any(axis=0)).tolist()
         result = {v: np.zeros((self.layout.cards[v], len(rows))) for v in lacking}
-        singly = np.zeros(len(rows), bool)
+        singly, totals = np.zeros(len(rows), bool), np.ones(len(rows))
         planner = partial(self._plan, [], scaled=self._positive, everything=True)
         for chosen, plan in self._batches(planner, rows):
-            singly[chosen] = plan.cost > _MAX_TABLE
-            for v, weights in plan.posteriors().items() if plan.cost <= _MAX_TABLE else ():
-                result[v][:, chosen] = weights
+            singly[chosen] = too_large = plan.cost * self._cost > MAX_TABLE
+            for v, shares in () if too_large else plan.posteriors().items():
+                result[v][:, chosen] = shares
+                totals[chosen] = shares.sum(axis=0)
         for v in lacking:
             chosen = singly & gaps[:, v]
-            result[v][:, chosen] = self.marginal([v], rows[chosen], scaled=True)
+            result[v][:, chosen] = self.conditional([v], rows[chosen])
+        if (faint := self._faint(totals)).any():
+            for v, shares in self._in_decimals.posteriors(rows[faint]).items():
+                result[v][:, faint] = shares
         return result
+
+    def _faint(self, totals: np.ndarray) -> np.ndarray:
+        """The rows whose totals are too small for floats, as those of thousands of cells are."""
+        faint = totals < FAINT
+        return faint & (not self.dtype.hasobject and faint.any() and self._can_underflow)
+
+    @cached_property
+    def _can_underflow(self) -> bool:
+        levels = map(self._probabilities, range(len(self.layout.levels)))
+        return prod(own[own > 0].min() for own in levels) < FAINT
+
+    @cached_property
+    def _in_decimals(self) -> "Network":
+        return Network(self._distribution, self._regime, numbers=Decimal)
 
     def _batches(
         self, planner: Callable[[np.ndarray], Plan], rows: np.ndarray
@@ -108,7 +152,7 @@ class Network:
             pending += _parted(chosen, group_rows(gaps if hopeless else gaps[[v]], len(chosen))[1])
 
     def _fits(self, plan: Plan) -> bool:
-        return plan.largest * self._cost <= _MAX_TABLE
+        return plan.largest * self._cost <= MAX_TABLE
 
     def _cases(self, whole: Plan) -> Iterator[Plan]:
         """Plans that fit, for the outcomes of some fixed variables. Their results add up."""
@@ -127,5 +171,5 @@ class Network:
                     if work > MAX_WORK or planning > _MAX_PLANNING:
                         raise LimitError(
                             "Too many hidden variables interact in this query to sum them out; "
-                            "give more evidence, or estimate the answer from a sample."
+                            "give more evidence, or use estimate_probability()."
                         )

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from cstree_alg.numeric.levels import Level
+from cstree_alg.numeric.levels import FREE, Level
 
 _REMEMBERED = 256
 
@@ -29,6 +29,12 @@ class Factor:
         if len(self._restricted) < _REMEMBERED and len(cells.numbers) < _REMEMBERED:
             self._restricted[key] = factor
         return factor
+
+    @cached_property
+    def fixings(self) -> dict[int, int]:
+        """For each variable, the number of cells that fix it."""
+        counts = (self.cells.values != FREE).sum(axis=0).tolist()
+        return dict(zip(self.variables, [*counts, 0], strict=True))
 
     @cached_property
     def _dense(self) -> np.ndarray:

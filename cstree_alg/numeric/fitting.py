@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from cstree_alg.errors import InputError, LimitError
+from cstree_alg.model.display import Displayable
 from cstree_alg.model.measures import Model
 from cstree_alg.numeric.counting import edge_counts, model_table, tallies
 from cstree_alg.numeric.distribution import Distribution, as_distribution, normalised
@@ -20,7 +21,7 @@ MAX_DIMENSION = 10**300
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Fit:
+class Fit(Displayable):
     """A model fitted to a table. Scores are those of the maximum likelihood; higher is better."""
 
     model: Model
@@ -109,7 +110,7 @@ def _check_prior(size: float) -> None:
 
 
 def fit(
-    model: Model | Distribution,
+    model: Model | Distribution | Fit,
     data: object,
     *,
     prior: float = 0,
@@ -131,7 +132,7 @@ def fit(
     _check_prior(prior)
     if exact and prior:
         raise InputError("Exact fractions are for the maximum likelihood; leave out the prior.")
-    structure = model.model if isinstance(model, Distribution) else model
+    structure = model.model if isinstance(model, Distribution | Fit) else model
     layout = layout_of(structure)
     if structure.dimension > MAX_DIMENSION:
         raise LimitError("The model has more than 1e300 parameters; give it larger stages.")

@@ -137,7 +137,7 @@ class _ContextLayout(Layout):
         self._stages = [(OBSERVATIONAL, k, f) for k, faces in enumerate(self._faces) for f in faces]
         self._stages += targeted
         self._numbers = {stage: number for number, stage in enumerate(self._stages)}
-        self.sizes = np.array([tree.cards[k] for _, k, _ in self._stages])
+        self.sizes = np.array([tree.cards[k] for _, k, _ in self._stages], int)
         self._starts = self.sizes.cumsum() - self.sizes
         self._first = np.cumsum([0, *map(len, self._faces)])
         self._moved: dict[tuple[str, int], dict[int, int]] = {}

@@ -14,11 +14,17 @@ import numpy as np
 
 from cstree_alg.model.staging import set_bits
 from cstree_alg.numeric.factors import Factor
-from cstree_alg.numeric.ordering import elimination_order
+from cstree_alg.numeric.ordering import Order, elimination_order
 from cstree_alg.numeric.table import MISSING
 
 Bucket = list[tuple[list[int], np.ndarray]]
 """Tables, each with the variables of its axes."""
+
+MAX_TABLE = 1 << 22
+"""The most floats in one table, for one row."""
+
+FAINT = 1e-280
+"""A total below this may have lost terms to underflow."""
 
 _BATCH_ENTRIES = 1 << 18
 
@@ -86,18 +92,25 @@ class Plan:
             self.factors = [factor for factor in self.factors if factor.scope & needed]
         self._given = list(set_bits(seen & self.free & needed))
         scopes = {factor.scope & self.free for factor in self.factors}
-        self.order = elimination_order(scopes, ~kept, cards, uses=len(rows))
+        widest = max(scopes, key=int.bit_count, default=0)
+        if (size := prod(cards[v] for v in set_bits(widest))) > MAX_TABLE:
+            self.order = Order([], [widest], [size])  # no order could help, and none is ever run
+        else:
+            self.order = elimination_order(scopes, ~kept, cards, uses=len(rows))
         self.largest = max(self.order.sizes, default=1)
         self.cost = sum(self.order.sizes) + prod(cards[v] for v in keep)
         self._ranks = {v: rank for rank, v in enumerate((*self.order.variables, *keep))}
 
     def heaviest(self, among: int) -> int | None:
-        """The free variable that is an axis of the most entries, and then of the most factors."""
+        """The free variable that is an axis of the most entries, and that the most cells fix."""
         weights: Counter[int] = Counter()
         for scope, size in zip(self.order.scopes, self.order.sizes, strict=True):
             weights.update(dict.fromkeys(set_bits(scope & among), size))
-        weights.update(v for f in self.factors for v in set_bits(f.scope & self.free & among))
-        return max(weights, key=weights.__getitem__, default=None)
+        cells: Counter[int] = Counter()
+        for factor in self.factors:
+            cells.update(factor.fixings)
+        candidates = (v for v in cells if (self.free & among) >> v & 1)
+        return max(candidates, key=lambda v: (weights[v], cells[v]), default=None)
 
     def _axes(self, scope: int) -> list[int]:
         return sorted(set_bits(scope & self.free), key=self._ranks.__getitem__)
@@ -140,7 +153,7 @@ class Plan:
         return np.concatenate(parts, axis=-1)
 
     def posteriors(self) -> dict[int, np.ndarray]:
-        """Each summed variable's distribution given the row, or zeros if the row is impossible."""
+        """Each summed variable's distribution given the row; zeros if it is impossible or faint."""
         batches = list(map(self._posteriors, self._batches()))
         return {v: np.concatenate([own[v] for own in batches], axis=-1) for v in batches[0]}
 
@@ -149,7 +162,7 @@ class Plan:
         steps: list[tuple[list[int], list[np.ndarray], np.ndarray]] = []
         possible = np.ones(len(rows), bool)
         for _, table in self._eliminate(rows, steps):
-            possible &= table > 0
+            possible &= table > (0 if table.dtype.hasobject else FAINT)
         beliefs: dict[int, tuple[list[int], np.ndarray]] = {}
         posteriors = {}
         for axes, tables, message in reversed(steps):
@@ -157,7 +170,7 @@ class Plan:
             if len(axes) > 1:
                 own, belief = beliefs[axes[1]]
                 above = belief.sum(axis=tuple(i for i, v in enumerate(own) if v not in axes))
-            ratio = above / np.where(message > 0, message, 1)
+            ratio = above / (message + (message == 0))
             belief = reduce(mul, sorted([*tables, ratio], key=np.size))
             beliefs[axes[0]] = axes, belief
             posteriors[axes[0]] = belief.reshape(len(belief), -1, len(rows)).sum(axis=1)

@@ -56,7 +56,7 @@ def _batches(
     for regime, chosen in regime_rows(distribution.layout, table) if table.regimes else everything:
         own = np.asfortranarray(rows[chosen])
         members, groups = group_rows(own.T, len(own))
-        yield Network(distribution, regime, floats=True), own[members], chosen, groups
+        yield Network(distribution, regime, numbers=float), own[members], chosen, groups
 
 
 def _shares(weights: np.ndarray) -> np.ndarray:
@@ -67,7 +67,7 @@ def _shares(weights: np.ndarray) -> np.ndarray:
 def predict(distribution: Distribution, data: object, target: str, **options: Any) -> Prediction:
     """P(target | the rest of the row) for each row. Empty cells and absent columns are summed out.
 
-    The target's own column, if there is one, is not looked at. `options` are those of
+    The target's own column, if there is one, takes no part. `options` are those of
     `read_table`. Equal rows are answered once, and rows are eliminated together.
 
     >>> from cstree_alg import CStree, fit
@@ -82,7 +82,7 @@ def predict(distribution: Distribution, data: object, target: str, **options: An
     evidence[:, level] = MISSING
     shares = np.empty((len(evidence), table.cards[level]))
     for network, rows, chosen, groups in _batches(distribution, table, evidence):
-        shares[chosen] = _shares(network.marginal([level], rows, scaled=True))[groups]
+        shares[chosen] = _shares(network.conditional([level], rows))[groups]
     return Prediction(table.variables[level], shares)
 
 

@@ -14,13 +14,14 @@ from cstree_alg.model.parsing import parse_context
 from cstree_alg.model.variables import Outcome, quoted
 from cstree_alg.numeric.distribution import Distribution, Number, as_distribution, check_listable
 from cstree_alg.numeric.elimination import Network
+from cstree_alg.numeric.layout import Layout
 
 Event = Mapping[str, Outcome] | str
 """Outcomes of some variables: a mapping, or text such as `A=0, B=yes`."""
 
 
-def _fixed(network: Network, event: Event | None) -> dict[int, int]:
-    layout = network.layout
+def event_codes(layout: Layout, event: Event | None) -> dict[int, int]:
+    """An event in integers."""
     context = parse_context(event, layout.variables) if isinstance(event, str) else event
     return layout.fixed(context or {})
 
@@ -31,14 +32,11 @@ def _row(network: Network, fixed: Mapping[int, int]) -> np.ndarray:
     return row
 
 
-def _shares(network: Network, parts: np.ndarray, total: Number, given: object) -> list[Number]:
-    if not total:
-        shown = given if isinstance(given, str) else Context(given)  # type: ignore[arg-type]
-        raise InputError(
-            f"The evidence {shown} has probability 0, so nothing follows from it; "
-            "a fit with a prior has no zeros."
-        )
-    return (parts.ravel() / (Fraction(total) if network.dtype.hasobject else total)).tolist()
+def _impossible(given: Event | None) -> InputError:
+    return InputError(
+        f"The evidence {given if isinstance(given, str) else Context(given or {})} has "
+        "probability 0, so nothing follows from it; a fit with a prior has no zeros."
+    )
 
 
 def probability(
@@ -56,11 +54,12 @@ def probability(
     (Fraction(2, 3), Fraction(1, 2))
     """
     network = Network(as_distribution(distribution), regime)
-    asked, known = _fixed(network, event), _fixed(network, given)
-    both = network.marginal([], _row(network, known | asked))
-    agree = all(known.get(v, x) == x for v, x in asked.items())
-    total = network.marginal([], _row(network, known))[0]
-    return _shares(network, both * agree, total, given)[0]
+    asked, known = event_codes(network.layout, event), event_codes(network.layout, given)
+    share = network.ratio(_row(network, known | asked), _row(network, known))
+    if share is None:
+        raise _impossible(given)
+    share = min(share, 1) * all(known.get(v, x) == x for v, x in asked.items())
+    return Fraction(share) if network.dtype.hasobject else float(share)
 
 
 @overload
@@ -100,11 +99,15 @@ def conditional(
     layout = network.layout
     names = list(variables) if isinstance(variables, Iterable) else [variables]
     keep = list(map(layout.position, [variables] if isinstance(variables, str) else names))
+    if not keep:
+        raise InputError("Name at least one variable whose distribution you want.")
     for v in keep:
         if keep.count(v) > 1:
             raise InputError(f"{quoted(layout.names[v])} is asked for twice; name it once.")
     check_listable(layout.cards[v] for v in keep)
-    table = network.marginal(keep, _row(network, _fixed(network, given)), scaled=True)
+    table = network.conditional(keep, _row(network, event_codes(layout, given)))
+    if not table.any():
+        raise _impossible(given)
     outcomes = [layout.variables[v].outcomes for v in keep]
     keys = outcomes[0] if isinstance(variables, str) else product(*outcomes)
-    return dict(zip(keys, _shares(network, table, table.sum(), given), strict=True))
+    return dict(zip(keys, table.ravel().tolist(), strict=True))

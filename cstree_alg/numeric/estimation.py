@@ -1,0 +1,67 @@
+"""Probabilities from a sample, for queries in which too many hidden variables interact."""
+
+from numbers import Real
+from typing import NamedTuple
+
+from cstree_alg.errors import InputError, LimitError
+from cstree_alg.model.interventional import OBSERVATIONAL
+from cstree_alg.numeric.distribution import Distribution, Rng, as_distribution
+from cstree_alg.numeric.queries import Event, event_codes
+from cstree_alg.numeric.sampling import sample_batches
+
+
+class ProbabilityEstimate(NamedTuple):
+    """A share of sampled rows, and an interval that misses the truth with chance at most `risk`."""
+
+    value: float
+    low: float
+    high: float
+    risk: float
+    rows: int
+    """How many of the sampled rows agree with the evidence."""
+
+    def __str__(self) -> str:
+        return (
+            f"about {self.value:.4g}: from {self.low:.4g} to {self.high:.4g}, except with "
+            f"probability at most {self.risk:g} ({self.rows:,} sampled rows)"
+        )
+
+
+def estimate_probability(
+    distribution: Distribution,
+    event: Event,
+    given: Event | None = None,
+    *,
+    rng: Rng,
+    n: int = 1_000_000,
+    risk: float = 1e-6,
+    regime: str = OBSERVATIONAL,
+) -> ProbabilityEstimate:
+    """P(event | given) from `n` sampled rows, with its Clopper–Pearson interval.
+
+    It costs what sampling does, whatever the tree. Rare evidence makes the interval wide.
+
+    >>> from cstree_alg import figure_1, probability, random_distribution
+    >>> d = random_distribution(figure_1(), rng=1)
+    >>> estimate = estimate_probability(d, "X1=0", "X4=1", n=10_000, rng=2)
+    >>> estimate.low < probability(d, "X1=0", "X4=1") < estimate.high
+    True
+    """
+    from scipy.special import betaincinv
+
+    if not isinstance(risk, Real) or not 0 < risk < 1:
+        raise InputError(f"The risk must be between 0 and 1, not {risk!r}.")
+    distribution = as_distribution(distribution)
+    asked, known = (event_codes(distribution.layout, own) for own in (event, given))
+    rows = hits = 0
+    for batch in sample_batches(distribution, n, rng=rng, regime=regime):
+        agrees = (batch.rows[:, list(known)] == list(known.values())).all(axis=1)
+        rows += int(agrees.sum())
+        hits += int(
+            (agrees & (batch.rows[:, list(asked)] == list(asked.values())).all(axis=1)).sum()
+        )
+    if not rows:
+        raise LimitError(f"None of {n:,} sampled rows agrees with the evidence; raise n.")
+    low = float(betaincinv(hits, rows - hits + 1, risk / 2)) if hits else 0.0
+    high = 1 - float(betaincinv(rows - hits, hits + 1, risk / 2)) if hits < rows else 1.0
+    return ProbabilityEstimate(hits / rows, low, high, risk, rows)
