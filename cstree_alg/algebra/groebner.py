@@ -13,9 +13,10 @@ from typing import Self
 
 from flint import fmpz_poly
 
+from cstree_alg.algebra import packed
 from cstree_alg.algebra.deadline import Deadline
 from cstree_alg.algebra.packed import Coefficient, Polynomial, check_size, quotient, variable
-from cstree_alg.algebra.staircase import Exponents, Staircase
+from cstree_alg.algebra.staircase import Exponents, Series, Staircase
 
 Pair = tuple[int, int]
 
@@ -80,12 +81,13 @@ class Basis:
 
     def add(self, remainder: Polynomial, deadline: Deadline) -> list[tuple[int, Pair]]:
         """Add a non-zero remainder, and return its S-pairs with their degrees."""
+        deadline.check()
         (lead, scale), *rest = remainder.items()
         if scale in (1, -1):
             tail = [(monomial - lead, c * scale) for monomial, c in rest]
         else:
             tail = [(monomial - lead, quotient(c, scale)) for monomial, c in rest]
-        syzygies = self.stairs.add(self.exponents(lead), deadline)
+        syzygies = self.stairs.add(self.exponents(lead))
         self._size += len(remainder) + len(syzygies)
         check_size(self._size, self.width)
         self.leads.append(lead)
@@ -135,9 +137,9 @@ class Basis:
             waiting.setdefault(degree, ([], [], []))[2].append(polynomial)
         while waiting and (degree := min(waiting)) <= up_to:
             plain, mixed, given = waiting.pop(degree)
-            lacking = (
-                inf if numerator is None else self.stairs.numerator[degree] - numerator[degree]
-            )
+            lacking = inf
+            if numerator is not None:
+                lacking = self.stairs.numerator(deadline)[degree] - numerator[degree]
             sources: list[Polynomial | Pair] = [*plain, *mixed, *given]
             for source in sources:
                 if not lacking:
@@ -151,7 +153,7 @@ class Basis:
                         queues = waiting.setdefault(later, ([], [], []))
                         (queues[0] if self.is_eliminated(pair) else queues[1]).append(pair)
                     yield source, remainder
-        if not waiting and numerator is not None and numerator != self.stairs.numerator:
+        if not waiting and numerator is not None and numerator != self.stairs.numerator(deadline):
             raise AssertionError("The Gröbner basis does not have the predicted Hilbert series.")
 
 
@@ -160,10 +162,22 @@ def groebner(
     width: int,
     deadline: Deadline,
     *,
-    numerator: fmpz_poly | None = None,
+    series: Series | None = None,
     up_to: float = inf,
 ) -> tuple[Basis, list[Polynomial]]:
     """A basis in grevlex, complete up to a degree, and a minimal subset of the generators."""
     basis = Basis([1] * width)
+    numerator = series(deadline) if series and up_to > 2 else None
     steps = basis.extend(generators, deadline, numerator=numerator, up_to=up_to)
     return basis, [source for source, _ in steps if isinstance(source, dict)]
+
+
+def minimal_subset(
+    generators: Sequence[Polynomial],
+    width: int,
+    deadline: Deadline,
+    series: Series | None = None,
+) -> list[Polynomial]:
+    """As few of the generators as suffice, lowest degree first."""
+    top = max(map(packed.degree, generators), default=0)
+    return groebner(generators, width, deadline, series=series, up_to=top)[1]

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections import Counter, deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from math import inf
 from typing import TYPE_CHECKING
@@ -16,13 +16,17 @@ from cstree_alg.algebra.export import Language, ideal_script
 from cstree_alg.algebra.groebner import Basis, groebner
 from cstree_alg.algebra.packed import Polynomial
 from cstree_alg.algebra.ring import ProbabilityRing
-from cstree_alg.algebra.saturation import marginals, saturations
+from cstree_alg.algebra.saturation import lie_in_saturation, marginals, saturation
+from cstree_alg.algebra.staircase import Series
 from cstree_alg.errors import InputError, LimitError
 from cstree_alg.model.staged_tree import Node
 from cstree_alg.model.variables import Outcome
 
 if TYPE_CHECKING:
     import sympy
+
+Events = Iterable[Mapping[str, Outcome] | Node]
+"""Contexts, or paths to nodes."""
 
 MAX_PROBABILITIES = 1 << 10
 _SHOWN_GENERATORS, _SHOWN_TERMS = 12, 16
@@ -69,7 +73,7 @@ class Ideal:
                     f"{ring.text(polynomial)} is not homogeneous; multiply its lower terms by "
                     "the sum of all probabilities."
                 )
-        self._numerator: fmpz_poly | None = None
+        self._known: Series | None = None
         self._minimal: list[Polynomial] | None = None
         self._truncated: tuple[float, Basis | None] = (-1, None)
 
@@ -80,14 +84,14 @@ class Ideal:
         polynomials: Iterable[Polynomial],
         time_limit: float,
         *,
-        numerator: fmpz_poly | None = None,
+        series: Series | None = None,
         minimal: bool = False,
     ) -> Ideal:
         """The ideal of polynomials in the engine's form, with what is already known about it."""
         ideal = cls(ring, time_limit=time_limit)
         normal = (packed.primitive(polynomial) for polynomial in polynomials if polynomial)
         ideal.polynomials = list({tuple(p.items()): p for p in normal}.values())
-        ideal._numerator, ideal._minimal = numerator, ideal.polynomials if minimal else None
+        ideal._known, ideal._minimal = series, ideal.polynomials if minimal else None
         return ideal
 
     @cached_property
@@ -107,7 +111,7 @@ class Ideal:
                 self.polynomials,
                 len(self.ring),
                 Deadline(self.time_limit),
-                numerator=self._numerator,
+                series=self._known,
                 up_to=up_to,
             )
             self._truncated = up_to, basis
@@ -139,7 +143,7 @@ class Ideal:
             self.ring,
             self._minimal_polynomials(),
             self.time_limit,
-            numerator=self._numerator,
+            series=self._known,
             minimal=True,
         )
 
@@ -158,17 +162,11 @@ class Ideal:
             for element in self._basis(up_to).reduced(Deadline(self.time_limit))
         )
 
-    @property
-    def hilbert_numerator(self) -> fmpz_poly:
-        """The Hilbert series times (1 − z)^n, for a ring of n symbols, in the engine's form."""
-        if self._numerator is None:
-            self._numerator = self._basis().stairs.numerator
-        return self._numerator
-
     @cached_property
     def _series(self) -> tuple[list[int], int]:
         """The Hilbert series in lowest terms: a numerator, and the power of 1 − z below it."""
-        numerator, power = self.hilbert_numerator, len(self.ring)
+        self._known = self._known or self._basis().stairs.numerator
+        numerator, power = self._known(Deadline(self.time_limit)), len(self.ring)
         while numerator and not numerator(1):
             numerator, power = numerator // fmpz_poly([1, -1]), power - 1
         return list(map(int, numerator.coeffs())), power if numerator else -1
@@ -211,7 +209,7 @@ class Ideal:
         width, deadline = len(self.ring), Deadline(self.time_limit)
         tag, top = packed.variable(width), max(map(packed.degree, parts), default=0)
         tagged = (g | {number * tag: -1} for number, g in enumerate(self.polynomials, start=1))
-        basis, _ = groebner(tagged, width, deadline, numerator=self._numerator, up_to=top)
+        basis, _ = groebner(tagged, width, deadline, series=self._known, up_to=top)
         cofactors: list[Polynomial] = [{} for _ in self.polynomials]
         for part in parts:
             for term, coefficient in basis.reduce(part, deadline).items():
@@ -226,7 +224,7 @@ class Ideal:
         images = [packed.linear([number]) for number in self.ring.numbers_in(ring)]
         deadline = Deadline(self.time_limit)
         moved = (packed.substitute(p, images, deadline) for p in self.polynomials)
-        return Ideal.from_polynomials(ring, moved, self.time_limit, numerator=self._numerator)
+        return Ideal.from_polynomials(ring, moved, self.time_limit, series=self._known)
 
     def __add__(self, other: Ideal) -> Ideal:
         if not isinstance(other, Ideal):
@@ -245,24 +243,29 @@ class Ideal:
         except InputError:  # their outcomes differ
             return False
 
-    def saturate(self, events: Iterable[Mapping[str, Outcome] | Node] | None = None) -> Ideal:
+    def saturate(self, events: Events | None = None) -> Ideal:
         """The saturation by the marginal probabilities of some contexts or nodes, or of all.
 
         It has the same zeros inside the open simplex. Costs one Gröbner basis for each marginal.
         """
-        if isinstance(events, Mapping | str):
-            raise InputError(f"Give a list of contexts, such as [{events!r}].")
-        forms = marginals(self.ring) if events is None else map(self.ring.leaves_of, events)
-        return deque(self.saturation_steps(forms), maxlen=1).pop()
+        forms, deadline = self._forms(events), Deadline(self.time_limit)
+        found, series = saturation(self.polynomials, forms, len(self.ring), deadline, self._known)
+        return Ideal.from_polynomials(self.ring, found, self.time_limit, series=series)
 
-    def saturation_steps(self, forms: Iterable[Sequence[int]]) -> Iterator[Ideal]:
-        """This ideal, then its saturation by each sum of numbered symbols in turn."""
-        yield self
-        deadline, width = Deadline(self.time_limit), len(self.ring)
-        for found, numerator in saturations(
-            self.polynomials, forms, width, deadline, self._numerator
-        ):
-            yield Ideal.from_polynomials(self.ring, found, self.time_limit, numerator=numerator)
+    def saturation_contains(self, other: Ideal, events: Events | None = None) -> bool:
+        """`other <= self.saturate(events)`, and usually far quicker when the answer is yes."""
+        if not isinstance(other, Ideal):
+            raise InputError(f"Expected an ideal, but found {other!r}.")
+        members, forms = other.in_ring(self.ring).polynomials, self._forms(events)
+        deadline = Deadline(self.time_limit)
+        return lie_in_saturation(members, self.polynomials, forms, len(self.ring), deadline)
+
+    def _forms(self, events: Events | None) -> list[Sequence[int]]:
+        if events is None:
+            return list(marginals(self.ring))
+        if isinstance(events, Mapping | str) or not isinstance(events, Iterable):
+            raise InputError(f"Give a list of contexts, such as [{events!r}].")
+        return list(map(self.ring.leaves_of, events))
 
     def script(self, language: Language) -> str:
         """A Macaulay2 or Singular script that defines the ring `R` and the ideal `I`."""

@@ -5,6 +5,7 @@ one degree the *least* integer leads in the graded reverse lexicographic order.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import starmap
 from math import gcd, lcm
 from typing import Any
 
@@ -24,6 +25,8 @@ MAX_DEGREE = 60
 
 MAX_BYTES = 1 << 30
 """About the most memory that one list of polynomials may take."""
+
+_ONE: Polynomial = {0: 1}
 
 
 def variable(number: int) -> int:
@@ -92,16 +95,21 @@ def substitute(
 ) -> Polynomial:
     """Replace all variables at once, each by its image."""
 
-    def expanded(monomial: int) -> Polynomial:
-        product: Polynomial = {0: 1}
+    def expanded(monomial: int, coefficient: Coefficient) -> tuple[Coefficient, int, Polynomial]:
+        shift, product = 0, _ONE
         for number, exponent in powers(monomial):
+            image = images[number]
+            if len(image) == 1 and image[term := next(iter(image))] == 1:
+                shift += exponent * term
+                continue
             for _ in range(exponent):
                 deadline.check()
-                check_size(len(product) * len(images[number]), len(images))
-                product = multiply(images[number], product)
-        return product
+                check_size(len(product) * len(image), len(images))
+                product = image if product is _ONE else multiply(image, product)
+        return coefficient, shift, product
 
-    return combine((c, 0, expanded(monomial)) for monomial, c in polynomial.items())
+    deadline.check()
+    return combine(starmap(expanded, polynomial.items()))
 
 
 def quotient(numerator: Coefficient, denominator: Coefficient) -> Coefficient:
@@ -112,10 +120,12 @@ def quotient(numerator: Coefficient, denominator: Coefficient) -> Coefficient:
 
 def primitive(polynomial: Polynomial) -> Polynomial:
     """The multiple with coprime whole coefficients, of which the leading one is positive."""
-    scale = lcm(*(int(c.denominator) for c in polynomial.values()))
-    whole = {m: int((polynomial[m] * scale).numerator) for m in sorted(polynomial)}
+    whole = dict(sorted(polynomial.items()))
+    if fmpq in set(map(type, whole.values())):
+        scale = lcm(*(int(c.denominator) for c in whole.values()))
+        whole = {monomial: int((c * scale).numerator) for monomial, c in whole.items()}
     divisor = gcd(*whole.values()) * (1 if polynomial[min(polynomial)] > 0 else -1)
-    return {monomial: c // divisor for monomial, c in whole.items()}
+    return whole if divisor == 1 else {monomial: c // divisor for monomial, c in whole.items()}
 
 
 def homogeneous_parts(polynomial: Polynomial) -> list[Polynomial]:

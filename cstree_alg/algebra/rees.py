@@ -18,7 +18,7 @@ from cstree_alg.algebra.deadline import Deadline
 from cstree_alg.algebra.florets import Stage, parent
 from cstree_alg.algebra.groebner import Basis
 from cstree_alg.algebra.packed import Polynomial, check_size, linear, substitute
-from cstree_alg.algebra.staircase import times_one_minus
+from cstree_alg.algebra.staircase import Series, hilbert_series, times_one_minus
 
 Round = list[list[tuple[int, ...]]]
 """Stages that can grow side by side. A floret is its children's variables; the first is its own."""
@@ -36,10 +36,10 @@ class Plan(NamedTuple):
 
 
 class Relations(NamedTuple):
-    """Minimal generators in the leaves' variables, and the leading monomials of a Gröbner basis."""
+    """Minimal generators in the leaves' variables, and the Hilbert series."""
 
     generators: list[Polynomial]
-    leads: list[int]
+    series: Series | None
 
 
 def plan(stages: Sequence[Stage], width: int) -> Plan | None:
@@ -84,7 +84,7 @@ def descend(
 
 
 def relations(growth: Plan, deadline: Deadline) -> Relations:
-    """The vanishing ideal. Its Gröbner basis is for grevlex on the plan's variables."""
+    """The vanishing ideal."""
     width = len(growth.leaves)
     generators: list[Polynomial] = []
     elements: list[Polynomial] = []
@@ -102,7 +102,7 @@ def relations(growth: Plan, deadline: Deadline) -> Relations:
         else:
             generators = descend(generators, grown, range(width), deadline)
             elements = descend(elements, grown, range(width), deadline)
-    return Relations(generators, [min(element) for element in elements])
+    return Relations(generators, hilbert_series(map(min, elements), width, deadline))
 
 
 def _grow(
@@ -122,7 +122,8 @@ def _grow(
         basis.add(basis.reduce(element, deadline), deadline)
     for pairs in edges:
         weights[width] = weights[pairs[0][1]] - _WEIGHT  # no element of `basis` has this variable
-        graph, units, numerator = basis.copy(), basis.units, basis.stairs.numerator
+        numerator = basis.stairs.numerator(deadline)
+        graph, units = basis.copy(), basis.units
         for _, child in pairs:
             numerator = times_one_minus(numerator, weights[child])
         equations = [{units[node] + units[width]: 1, units[child]: -1} for node, child in pairs]

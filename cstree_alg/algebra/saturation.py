@@ -7,16 +7,15 @@ basis leaves a Gröbner basis of the saturation (Bayer's method).
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
-
-from flint import fmpz_poly
+from math import inf
 
 from cstree_alg.algebra.deadline import Deadline
 from cstree_alg.algebra.florets import spans
-from cstree_alg.algebra.groebner import groebner
+from cstree_alg.algebra.groebner import Basis, groebner, minimal_subset
 from cstree_alg.algebra.matrices import faces_on
 from cstree_alg.algebra.packed import Polynomial, degree, linear, substitute, variable
 from cstree_alg.algebra.ring import ProbabilityRing
-from cstree_alg.algebra.staircase import hilbert_numerator
+from cstree_alg.algebra.staircase import Series, hilbert_series
 
 
 def marginals(ring: ProbabilityRing) -> Iterator[Sequence[int]]:
@@ -30,34 +29,82 @@ def marginals(ring: ProbabilityRing) -> Iterator[Sequence[int]]:
                     yield from map(ring.leaves_in, faces_on(positions, ring.cards))
 
 
-def saturations(
+def _last_variable_is(form: Sequence[int], width: int) -> tuple[list[Polynomial], list[Polynomial]]:
+    """The change of coordinates after which a sum of variables is the last one, and its inverse."""
+    pivot, last = max(form), width - 1
+    there, back = ([linear([number]) for number in range(width)] for _ in range(2))
+    there[last], back[pivot] = linear([pivot]), linear([last])
+    there[pivot] = {variable(i): -1 for i in form if i != pivot} | linear([last])
+    back[last] = linear(form)
+    return there, back
+
+
+def _divided(
+    generators: list[Polynomial],
+    form: Sequence[int],
+    width: int,
+    deadline: Deadline,
+    *,
+    series: Series | None = None,
+    up_to: float = inf,
+) -> tuple[Basis, list[Polynomial]]:
+    """A basis in which the form is the last variable, and the new members that division gives."""
+    there, back = _last_variable_is(form, width)
+    moved = (substitute(generator, there, deadline) for generator in generators)
+    basis, _ = groebner(moved, width, deadline, series=series, up_to=up_to)
+    factors = (lead - lead % variable(width - 1) for lead in basis.leads)
+    return basis, [
+        substitute({monomial - factor: c for monomial, c in element.items()}, back, deadline)
+        for element, factor in zip(basis, factors, strict=True)
+        if factor
+    ]
+
+
+def saturation(
     generators: list[Polynomial],
     forms: Iterable[Sequence[int]],
     width: int,
     deadline: Deadline,
-    numerator: fmpz_poly | None = None,
-) -> Iterator[tuple[list[Polynomial], fmpz_poly]]:
-    """Generators and Hilbert numerator after saturating by each sum of variables in turn."""
-    last = width - 1
+    series: Series | None = None,
+) -> tuple[list[Polynomial], Series | None]:
+    """Generators and Hilbert series of the saturation by some sums of variables."""
     for form in forms:
         deadline.check()
-        pivot = max(form)
-        there, back = ([linear([number]) for number in range(width)] for _ in range(2))
-        there[last], back[pivot] = linear([pivot]), linear([last])
-        there[pivot] = {variable(i): -1 for i in form if i != pivot} | linear([last])
-        back[last] = linear(form)
-        moved = (substitute(generator, there, deadline) for generator in generators)
-        basis, _ = groebner(moved, width, deadline, numerator=numerator)
-        numerator = basis.stairs.numerator
-        factors = [lead >> 8 * last << 8 * last for lead in basis.leads]
-        if any(factors):
-            leads = map(int.__sub__, basis.leads, factors)
-            numerator = hilbert_numerator(leads, width, deadline)
-            larger = generators + [
-                substitute({m - factor: c for m, c in element.items()}, back, deadline)
-                for element, factor in zip(basis, factors, strict=True)
-                if factor
-            ]
-            top = max(map(degree, larger))
-            _, generators = groebner(larger, width, deadline, numerator=numerator, up_to=top)
-        yield generators, numerator
+        basis, found = _divided(generators, form, width, deadline, series=series)
+        series = basis.stairs.numerator
+        if found:
+            leads = (lead % variable(width - 1) for lead in basis.leads)
+            series = hilbert_series(leads, width, deadline)
+            generators = minimal_subset(generators + found, width, deadline, series)
+    return generators, series
+
+
+def lie_in_saturation(
+    members: Sequence[Polynomial],
+    generators: list[Polynomial],
+    forms: Sequence[Sequence[int]],
+    width: int,
+    deadline: Deadline,
+) -> bool:
+    """Whether some polynomials lie in the saturation of an ideal by some sums of variables.
+
+    A basis that stops at a low degree gives members of the saturation too, and they nearly always
+    suffice. The whole saturation is computed only if they do not, so "no" is exact as well.
+    """
+    top = max(map(degree, members), default=0)
+
+    def missing(candidates: Sequence[Polynomial]) -> list[Polynomial]:
+        basis, _ = groebner(generators, width, deadline, up_to=top)
+        return [member for member in candidates if basis.reduce(member, deadline)]
+
+    members = missing(members)
+    for up_to in range(3, top + 2):
+        for form in forms:
+            if not members:
+                return True
+            if found := _divided(generators, form, width, deadline, up_to=up_to)[1]:
+                generators = minimal_subset(generators + found, width, deadline)
+                members = missing(members)
+    if members:
+        generators, _ = saturation(generators, forms, width, deadline)
+    return not missing(members)

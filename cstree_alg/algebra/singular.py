@@ -15,6 +15,7 @@ from flint import fmpq_mpoly, fmpq_mpoly_ctx
 from cstree_alg.algebra.deadline import Deadline
 from cstree_alg.algebra.packed import Polynomial, check_degree, quotient, text
 from cstree_alg.algebra.rees import Plan, Relations, descend
+from cstree_alg.algebra.staircase import hilbert_series
 from cstree_alg.errors import InputError, LimitError
 
 _PRELUDE = """
@@ -60,8 +61,8 @@ def relations(growth: Plan, deadline: Deadline) -> Relations:
             lines.append(f"I = saturated(I + ideal({', '.join(minors)}), x{stage[-1][0]});")
         if grown is not growth.rounds[-1]:
             lines += [f"I = subst(I, x{f[0]}, {_sum(f)});" for stage in grown for f in stage]
-    generators, leads = _solve(lines, len(growth.leaves), deadline)
-    return Relations(descend(generators, growth.rounds[-1], growth.leaves, deadline), leads)
+    generators, series = _solve(lines, len(growth.leaves), deadline)
+    return Relations(descend(generators, growth.rounds[-1], growth.leaves, deadline), series)
 
 
 def saturation(
@@ -90,7 +91,7 @@ def _solve(lines: Sequence[str], width: int, deadline: Deadline) -> Relations:
             found[kind].append(
                 {int.from_bytes(bytes(e), "little"): quotient(c, 1) for e, c in polynomial.terms()}
             )
-    return Relations(found["generator"], [min(lead) for lead in found["lead"]])
+    return Relations(found["generator"], hilbert_series(map(min, found["lead"]), width, deadline))
 
 
 def _run(script: str, deadline: Deadline) -> list[str]:

@@ -7,11 +7,13 @@ from itertools import chain, combinations_with_replacement
 from typing import TYPE_CHECKING
 
 from cstree_alg.algebra.balance import find_imbalance
+from cstree_alg.algebra.deadline import Deadline
 from cstree_alg.algebra.florets import path_labels, stage_labels
+from cstree_alg.algebra.packed import Polynomial, check_size, powers, variable
 from cstree_alg.algebra.quadrics import ideal_ring
 from cstree_alg.errors import InputError
 from cstree_alg.model.measures import Model
-from cstree_alg.model.staged_tree import Node
+from cstree_alg.model.staged_tree import Node, StagedTree
 
 if TYPE_CHECKING:
     import sympy
@@ -34,6 +36,30 @@ def toric_matrix(model: Model) -> sympy.ImmutableMatrix:
     return sympy.ImmutableMatrix([[1] * len(columns), *rows])
 
 
+def toric_binomials(tree: StagedTree, deadline: Deadline) -> list[Polynomial]:
+    """The relations of degrees one and two among the leaves' monomials, in reduced echelon form.
+
+    If the tree is balanced they generate its toric ideal (Görgen, Maraj and Nicklasson), which is
+    its vanishing ideal (Duarte and Görgen).
+    """
+    labels = {label: number for number, label in enumerate(chain(*stage_labels(tree)))}
+    paths = [tuple(map(labels.__getitem__, path_labels(tree, leaf))) for leaf in tree.leaves]
+    units = list(map(variable, range(len(paths))))
+    binomials: list[Polynomial] = []
+    distinct = list(reversed(range(len(paths))))
+    for size in (1, 2):  # monomials come smallest first, so each is reduced by an earlier one
+        smallest: dict[tuple[int, ...], tuple[int, ...]] = {}
+        for leaves in combinations_with_replacement(distinct, size):
+            key = tuple(sorted(chain.from_iterable(map(paths.__getitem__, leaves))))
+            if (other := smallest.setdefault(key, leaves)) is not leaves:
+                deadline.check()
+                lead, tail = (sum(map(units.__getitem__, side)) for side in (leaves, other))
+                binomials.append({lead: 1, tail: -1})
+                check_size(2 * len(binomials), len(paths))
+        distinct = [leaves[0] for leaves in smallest.values()]
+    return binomials
+
+
 def markov_basis(model: Model) -> list[dict[Node, int]]:
     """A minimal set of moves that connects all tables with equal counts for each label.
 
@@ -48,17 +74,10 @@ def markov_basis(model: Model) -> list[dict[Node, int]]:
     tree = ideal_ring(model).tree
     if imbalance := find_imbalance(model):
         raise InputError(f"The tree is not balanced, so use `vanishing_ideal`. {imbalance}")
-    paths = {leaf: path_labels(tree, leaf) for leaf in tree.leaves}
-    moves: list[dict[Node, int]] = []
-    distinct = list(tree.leaves)
-    for size in (1, 2):
-        firsts: dict[tuple[str, ...], tuple[Node, ...]] = {}
-        for leaves in combinations_with_replacement(distinct, size):
-            labels = tuple(sorted(chain.from_iterable(map(paths.__getitem__, leaves))))
-            first = firsts.setdefault(labels, leaves)
-            if first is not leaves:
-                move = Counter(leaves)
-                move.subtract(first)
-                moves.append(dict(move))
-        distinct = [first[0] for first in firsts.values()]
+    moves = []
+    for binomial in toric_binomials(tree, Deadline()):
+        move: Counter[Node] = Counter()
+        for monomial, sign in binomial.items():
+            move.update({tree.leaves[leaf]: sign * power for leaf, power in powers(monomial)})
+        moves.append(dict(move))
     return moves

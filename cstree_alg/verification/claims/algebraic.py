@@ -11,8 +11,7 @@ from cstree_alg.algebra.ideal import Ideal
 from cstree_alg.algebra.markov import markov_ideal
 from cstree_alg.algebra.matrices import face_matrix, faces_on
 from cstree_alg.algebra.quadrics import rank_one_ideal, stage_ideal
-from cstree_alg.algebra.saturation import marginals
-from cstree_alg.algebra.vanishing import vanishing_ideal
+from cstree_alg.algebra.vanishing import kernel_by_elimination, vanishing_ideal
 from cstree_alg.independence.atoms import Atom
 from cstree_alg.model.cstree import CStree
 from cstree_alg.verification.claim import ONE_BY_ONE, Claim, Reach, WholeSpace, per_tree
@@ -26,7 +25,7 @@ SLOW_IDEALS = replace(QUICK_IDEALS, routine=100, per_task=1 << 4)
 
 
 def _balanced_iff_binomial(tree: CStree) -> bool:
-    return is_balanced(tree) == vanishing_ideal(tree).is_binomial()
+    return is_balanced(tree) == kernel_by_elimination(tree).is_binomial()
 
 
 def _perfect(batch: Batch) -> Flags:
@@ -45,12 +44,8 @@ def _implies(
 
 
 def _saturates_to(ideal: Ideal, prime: Ideal) -> bool:
-    """Whether the saturation by all marginals is `prime`, which contains none of them.
-
-    Each step then stays inside `prime`, so it has arrived once the Hilbert series agree.
-    """
-    steps = ideal.saturation_steps(marginals(ideal.ring))
-    return ideal <= prime and any(s.hilbert_numerator == prime.hilbert_numerator for s in steps)
+    """`prime` contains no marginal, so it contains the saturation as soon as it contains `ideal`."""
+    return ideal <= prime and ideal.saturation_contains(prime)
 
 
 def _theorem_3_3(tree: CStree) -> bool:
@@ -91,7 +86,7 @@ CLAIMS = (
     Claim(
         "theorem-3.3-ideals",
         "The ideals of the stages and of the context graphs both saturate to the vanishing ideal.",
-        "Two saturations by marginals, against the kernel of the map found by elimination.",
+        "Two saturations by marginals, against the kernel of the map.",
         per_tree(_theorem_3_3),
         reach=SLOW_IDEALS,
     ),

@@ -13,7 +13,7 @@ from cstree_alg.algebra.deadline import Deadline
 from cstree_alg.algebra.matrices import Matrix, face_matrix, faces_on
 from cstree_alg.algebra.quadrics import rank_one_ideal
 from cstree_alg.algebra.ring import ProbabilityRing
-from cstree_alg.algebra.saturation import marginals
+from cstree_alg.algebra.saturation import lie_in_saturation, marginals
 from cstree_alg.errors import LimitError
 from cstree_alg.independence.atoms import atom_table
 from cstree_alg.model.staging import Face
@@ -103,8 +103,9 @@ def is_sound(cards: Cards, instance: Instance) -> bool:
         for _, b, s, context in instance[0]
         for face in faces_on(s + b * with_b, cards)
     )
-    forms = chain(map(ring.leaves_in, conditions), marginals(ring))
-    return any(map(conclusions.__le__, premises.saturation_steps(forms)))
+    forms = [*map(ring.leaves_in, conditions), *marginals(ring)]
+    members, generators = conclusions.polynomials, premises.polynomials
+    return lie_in_saturation(members, generators, forms, len(ring), Deadline())
 
 
 def check_axioms(cards: Cards) -> Tally:
