@@ -19,7 +19,7 @@ def merge_contexts(scorer: Scorer, variable: int, predecessors: int) -> Scored:
     no stage arises so, from the stages at two opposite corners. It is therefore enough to keep
     every context's gain, and to drop a context when it cuts a new stage.
     """
-    box, given = box_of(scorer.cards, set_bits(predecessors), None)
+    box, given = box_of(scorer.cards, set_bits(predecessors * (scorer.cards[variable] > 1)), None)
     scores = box.scores(scorer, variable, given)
     apart = scores.copy()
     for size in reversed(range(box.most)):

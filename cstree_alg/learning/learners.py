@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import pairwise
 from math import inf, log, prod
 from numbers import Integral, Real
 from time import monotonic
@@ -13,7 +12,7 @@ from cstree_alg.errors import InputError, LimitError, listing
 from cstree_alg.learning.backward import merge_nodes
 from cstree_alg.learning.choices import Method, Score, Targets
 from cstree_alg.learning.found import Found
-from cstree_alg.learning.orders import first_order, precedence
+from cstree_alg.learning.orders import constants_last, first_order, precedence, prefixes
 from cstree_alg.learning.result import Learned
 from cstree_alg.learning.scoring import Scorer
 from cstree_alg.learning.search import DEFAULT_SECONDS, Search
@@ -74,18 +73,19 @@ def learn(
     method = "two-step" if (method, targets) == ("auto", "complete") else method
     _check_table(table, method)
     required = precedence(table.names, order, before)
-    if method == "bhc-cs":
-        required = precedence(
-            table.names, (), pairwise(table.names[v] for v in first_order(required))
-        )
     most = None if max_context is None or max_context >= len(required) - 1 else int(max_context)
+    limits = ["in an allowed order"] * (any(required) or method == "bhc-cs")
+    limits += [f"with contexts on at most {most} variable{'s' * (most != 1)}"] * (most is not None)
+    if method in ("bhc-cs", "bhc-s"):
+        required = [mask for _, mask in sorted(prefixes(first_order(required)).items())]
+    required = constants_last(required, table.cards)
     search = Search(_scorer(table, score), required, most, time_limit, generator(rng), progress)
     if method == "bhc-s":
         model, details = _staged_tree(table, search)
     elif method == "two-step":
         model, details = _two_step(table, search, score, targets)
     else:
-        model, details = _cstree(table, search, method, score)
+        model, details = _cstree(table, search, method, score, limits)
     return Learned(**vars(fit(model, table, prior=prior)), **details)
 
 
@@ -144,12 +144,10 @@ def _run(search: Search, method: str) -> tuple[str, Found]:
     return method, {"exact": search.exact, "local": search.local}.get(method, search.backward)()
 
 
-def _cstree(table: Table, search: Search, method: str, score: Score) -> Searched:
+def _cstree(table: Table, search: Search, method: str, score: Score, limits: list[str]) -> Searched:
     method, found = _run(search, method)
     tree, optimal = found.tree(table.variables), search.is_proved(found)
     model = best_targets(tree, table, search.scorer)[1] if len(table.regimes) > 1 else tree
-    limits = ["in an allowed order"] * any(search.required)
-    limits += [f"with contexts on at most {search.most} variables"] * (search.most is not None)
     family = " ".join(["CStree" if model is tree else "interventional CStree", *limits])
     if optimal:
         explanation = f"Proved optimal: no {family} has a higher {score.upper()}."

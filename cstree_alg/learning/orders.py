@@ -5,8 +5,10 @@ order is a longest path from the empty set to the full one, adding one variable 
 """
 
 from collections.abc import Iterable, Sequence
+from functools import reduce
 from graphlib import CycleError, TopologicalSorter
 from itertools import accumulate, pairwise
+from operator import or_
 
 import numpy as np
 
@@ -41,6 +43,20 @@ def precedence(
         cycle = " before ".join(map(quoted, error.args[1]))
         raise InputError(f"No order has {cycle}; list each variable once.") from None
     return required
+
+
+def constants_last(required: Sequence[int], cards: Sequence[int]) -> list[int]:
+    """`required`, with a fixed place for each constant column that nothing has to follow.
+
+    Its place does not change any score, and leaving it free would double the search.
+    """
+    followed = reduce(or_, required)
+    last = [v for v, card in enumerate(cards) if card == 1 and not followed >> v & 1]
+    earlier, pinned = (1 << len(cards)) - 1 - sum(1 << v for v in last), list(required)
+    for variable in last:
+        pinned[variable] = earlier
+        earlier |= 1 << variable
+    return pinned
 
 
 def first_order(required: Sequence[int]) -> list[int]:

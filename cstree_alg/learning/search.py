@@ -55,7 +55,8 @@ class Search:
     def _sides(self, orders: Orders) -> list[list[int]]:
         """For each variable, the sides of its largest box."""
         cards = self.scorer.cards
-        return [[cards[i] for i in set_bits(pool) if cards[i] > 1] for pool in orders.pools]
+        pools = (pool * (card > 1) for pool, card in zip(orders.pools, cards, strict=True))
+        return [[cards[i] for i in set_bits(pool) if cards[i] > 1] for pool in pools]
 
     def _coverings(self, sides: list[int]) -> int:
         """The size of a level's set-partitioning program: its contexts times its nodes."""
@@ -71,9 +72,10 @@ class Search:
                 contexts > min(MAX_CONTEXTS, MAX_COUNTS // (card * scorer.n_regimes))
                 or self._coverings(sides) > most_coverings
             ):
+                bounded = ", --max-context 2," * (method == "exact")
                 raise LimitError(
                     f"A variable with {len(sides)} predecessors has too many contexts for the "
-                    f"method {method}; use fewer columns, --max-context 2, or the method local."
+                    f"method {method}; use fewer columns{bounded} or the method local."
                 )
         return orders
 
