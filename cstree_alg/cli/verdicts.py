@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from rich import box
-from rich.console import Console
+from rich.console import Console, RenderableType
 from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
@@ -19,6 +19,13 @@ def _console() -> Console:
     if not console.is_terminal:
         console.width = 120
     return console
+
+
+def _print_block(console: Console, block: RenderableType) -> None:
+    """Print without the spaces that fill each line up to the block's width."""
+    with console.capture() as captured:
+        console.print(block)
+    print(*(line.rstrip() for line in captured.get().splitlines()), sep="\n")
 
 
 def _table() -> Table:
@@ -40,7 +47,7 @@ def print_catalogue(as_json: bool) -> None:
     table.add_column("statement")
     for claim in claims:
         table.add_row(claim.id, claim.statement)
-    _console().print(table)
+    _print_block(_console(), table)
 
 
 def print_verdicts(verdicts: Sequence[Verdict]) -> None:
@@ -55,7 +62,7 @@ def print_verdicts(verdicts: Sequence[Verdict]) -> None:
     for v in verdicts:
         row = [v.id, Text(v.verdict, _COLOURS[v.verdict]), f"{v.cases:,}", f"{v.failures:,}"]
         table.add_row(*row, *[v.statement] * roomy)  # type: ignore[arg-type]
-    console.print(table)
+    _print_block(console, table)
     for verdict in verdicts:
         if verdict.failures:
             _print_refutation(console, verdict)
@@ -86,4 +93,4 @@ def _print_refutation(console: Console, verdict: Verdict) -> None:
     if verdict.tally.smallest:
         lines += ["Smallest counterexample:", *map(str, verdict.tally.smallest)]
     lines += [verdict.explanation] * bool(verdict.explanation)
-    console.print(Padding("\n".join(lines), (0, 0, 0, 2), expand=False))
+    _print_block(console, Padding("\n".join(lines), (0, 0, 0, 2), expand=False))

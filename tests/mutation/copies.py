@@ -27,7 +27,8 @@ GROUPS = {
     ),
     "batches": Group(
         "verification/sliced/[!k]*",
-        "tests/verification/test_kernels.py tests/verification/test_sliced.py",
+        "tests/verification/test_kernels.py tests/verification/test_sliced.py "
+        "tests/verification/test_claims.py",
     ),
     "claims": Group(
         "verification/claim verification/claims/[cdelms]*",

@@ -4,7 +4,7 @@ import ast
 import json
 import re
 import tomllib
-from os.path import commonprefix
+from itertools import takewhile
 from pathlib import Path
 
 from tests.mutation.copies import WORK
@@ -32,10 +32,14 @@ def forget_survivors(group):
         file.write_text(json.dumps(record))
 
 
+def agreeing(old, new):
+    return len(list(takewhile(bool, map(str.__eq__, old, new))))
+
+
 def difference(old, new, context=4):
     old, new = (re.findall(r"\w+|\s+|.", " ".join(text.split())) for text in (old, new))
-    start = len(commonprefix([old, new]))
-    end = len(commonprefix([old[start:][::-1], new[start:][::-1]]))
+    start = agreeing(old, new)
+    end = agreeing(old[start:][::-1], new[start:][::-1])
     sides = (words[max(start - context, 0) : len(words) - end + context] for words in (old, new))
     return " → ".join("".join(words).strip() for words in sides)
 

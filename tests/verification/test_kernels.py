@@ -39,13 +39,14 @@ def test_a_circuit_refuses_the_wrong_rows():
 
 @pytest.mark.parametrize("n", [1, 64, 150])
 def test_minors_are_evaluated_on_the_products_and_their_sums(n):
-    """Small parameters make many of the minors vanish by chance."""
+    """Few distinct parameters make many of the minors vanish by chance."""
     rng = np.random.default_rng(2)
-    masks, parameters = rng.integers(4, size=(3, n), dtype=np.uint8), rng.integers(3, size=(6, 4))
-    edges = [(0, 0, 1), (0, 0, 2), (1, 1, 3), (1, 1, 4), (2, 2, 5), (2, 2, 6)]
+    masks = rng.integers(4, size=(3, n), dtype=np.uint8)
+    parameters = rng.choice(np.array([0, 1, 2, 1 << 32, ALL], np.uint64), size=(6, 4))
+    edges = [(2, 0, 1), (2, 0, 2), (0, 1, 3), (0, 1, 4), (1, 2, 5), (1, 2, 6)]
     sums = [(7, 3), (7, 5), (8, 4), (8, 6), (9, 7), (9, 8)]
     minors = [(atom // 2, *rng.integers(10, size=4)) for atom in range(24)]
-    values, expected = np.zeros((10, n), int), np.ones((12, n), bool)
+    values, expected = np.zeros((10, n), np.uint64), np.ones((12, n), bool)
     values[0] = 1
     for edge, (node, parent, child) in enumerate(edges):
         values[child] = values[parent] * parameters[edge, masks[node]]
@@ -55,5 +56,5 @@ def test_minors_are_evaluated_on_the_products_and_their_sums(n):
         expected[atom] &= values[a] * values[b] == values[c] * values[d]
     edges, sums, minors = (np.array(rows, np.uint32) for rows in (edges, sums, minors))
     result = np.full((12, -(-n // 64)), ALL)
-    vanishing_minors(masks, edges, parameters.astype(np.uint64), sums, minors, 10, result)
+    vanishing_minors(masks, edges, parameters, sums, minors, 10, result)
     assert (unpack(result, n) == expected).all()
