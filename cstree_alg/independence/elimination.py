@@ -13,7 +13,6 @@ structure, and not the number of outcomes.
 """
 
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
-from functools import partial
 from typing import NamedTuple
 
 from cstree_alg.independence.diagrams import MAX_STEPS, Diagram, Diagrams, mask_of, renumbered
@@ -152,7 +151,7 @@ class _Product:
             return set()
         self.gone |= 1 << level
         self.gone_fields |= self.regions.fields[level]
-        terms = partial(self._varying_terms, self.steps[level], level)
+        terms = self._varying_terms(self.steps[level], level)
         varies = self.regions.union(terms, self.gone, self.gone_fields)
         if varies is None:
             return set()
@@ -165,7 +164,7 @@ class _Product:
             near |= step.variables
         freed, fields = self.gone | 1 << i, self.gone_fields | self.regions.fields[i]
         for j in set_bits(near & among):
-            terms = partial(self._interacting_terms, steps, i, j)
+            terms = self._interacting_terms(steps, i, j)
             if region := self.regions.union(terms, freed | 1 << j, fields | self.regions.fields[j]):
                 found[j] = region
         return found

@@ -1,30 +1,40 @@
-"""Non-empty sets of outcomes that are known by one face, and worked out in full only on demand.
+"""Non-empty sets of outcomes that are known by two faces, and worked out in full only on demand.
 
-Elimination builds each set as a union of intersections of earlier ones. Mostly it matters only that
-a set is not empty, and two faces that agree show that at the cost of a few integer operations.
+Elimination builds each set as a union of intersections of earlier ones. Mostly it matters only
+whether a set is empty. Two inner faces that agree show that it is not, and two outer boxes that are
+disjoint show that it is, each at the cost of a few integer operations. Failing both, a short search
+looks for other inner faces.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from itertools import accumulate
 
 from cstree_alg.independence.diagrams import Diagram, Diagrams, Node
 
-Terms = Callable[[], Iterable[tuple["Region", "Region"]]]
+SEARCH_STEPS = 100
+"""The most sets that one search for a face visits. It only saves time, so it may give up."""
+
+Term = tuple["Region", "Region"]
 
 
+@dataclass(slots=True, eq=False)
 class Region:
-    """A non-empty set: the union of the intersections in `terms()`, freed of some variables.
+    """A non-empty set: the union of the intersections in `terms`, freed of some variables."""
 
-    `face` lies in it, and has one bit for each fixed outcome.
-    """
+    face: int
+    """A face within the set, with one bit for each fixed outcome."""
+    excluded: int
+    """The bits of some outcomes that occur nowhere in the set."""
+    diagram: Diagram | None = None
+    terms: Iterable[Term] = ()
+    freed: int = 0
+    """The mask of the variables that are quantified away."""
+    fields: int = 0
+    """The fields of those variables."""
 
-    __slots__ = ("diagram", "face", "freed", "terms")
 
-    def __init__(self, face: int, diagram: Diagram | None, terms: Terms = tuple, freed: int = 0):
-        self.face, self.diagram, self.terms, self.freed = face, diagram, terms, freed
-
-
-EVERYWHERE = Region(0, 1)
+EVERYWHERE = Region(0, 0, 1)
 
 
 class Regions:
@@ -37,14 +47,21 @@ class Regions:
         self._ones = sum(1 << start for start in self.starts[:-1])
         self._guards = sum(1 << start - 1 for start in self.starts[1:])
         self._known: dict[Diagram, Region] = {1: EVERYWHERE}
+        self._steps_left = 0
 
     def of(self, f: Diagram) -> Region:
         """The region of a diagram other than 0."""
         if f not in self._known:
             assert isinstance(f, Node)
-            start = self.starts[f.variable]
-            faces = [self.of(g).face | 1 << start + x for x, g in enumerate(f.children) if g]
-            self._known[f] = Region(min(faces, key=int.bit_count), f)
+            start, faces, below, own = self.starts[f.variable], [], -1, 0
+            for bit, child in enumerate(f.children, start):
+                if child:
+                    region = self.of(child)
+                    faces.append(region.face | 1 << bit)
+                    below &= region.excluded
+                else:
+                    own |= 1 << bit
+            self._known[f] = Region(min(faces, key=int.bit_count), below | own, f)
         return self._known[f]
 
     def outcomes(self, region: Region) -> dict[int, int]:
@@ -52,30 +69,72 @@ class Regions:
         fixed = ((i, region.face & field) for i, field in enumerate(self.fields))
         return {i: bit.bit_length() - 1 - self.starts[i] for i, bit in fixed if bit}
 
-    def union(self, terms: Terms, freed: int, fields: int) -> Region | None:
-        """The region that `terms` describes, or None if it is empty.
-
-        `freed` masks the variables that are quantified away, and `fields` is their fields.
-        """
-        faces = []
-        for first, second in terms():
-            face = first.face | second.face
-            if not ((face | self._guards) - self._ones) & face:  # no field has two bits
-                faces.append(face & ~fields)
-                if not faces[-1]:
+    def union(self, terms: Iterable[Term], freed: int, fields: int) -> Region | None:
+        """The region with these parts, or None if it is empty."""
+        ones, guards, kept = self._ones, self._guards, ~fields
+        faces, possible, excluded = [], [], kept
+        for term in terms:
+            first, second = term
+            face, outside = first.face | second.face, first.excluded | second.excluded
+            if not ((face | guards) - ones) & face:  # no field has two bits
+                if not face & kept:
                     return EVERYWHERE
+                faces.append(face & kept)
+            elif (outside + ones) & guards:  # some field is full
+                continue
+            possible.append(term)
+            excluded &= outside
         if faces:  # the largest face agrees with the most others
-            return Region(min(faces, key=int.bit_count), None, terms, freed)
-        for first, second in terms():
-            if f := self._meet(self.diagram(first), self.diagram(second), freed):
-                return Region(self.of(f).face, None, terms, freed)
-        return None
+            inner: int | None = min(faces, key=int.bit_count)
+        else:
+            inner = self._common_face(possible, freed)
+        if inner is None:
+            return None
+        return Region(inner & kept, excluded, None, possible, freed, fields)
 
     def meeting(self, first: Region, second: Region) -> Region | None:
         """The intersection of two regions, or None if it is empty."""
-        return self.union(lambda: [(first, second)], 0, 0)
+        return self.union([(first, second)], 0, 0)
 
-    def _meet(self, f: Diagram, g: Diagram, freed: int) -> Diagram:
+    def _common_face(self, terms: list[Term], freed: int) -> int | None:
+        """A face within both sets of some term, if there is any."""
+        self._steps_left = SEARCH_STEPS
+        if (found := self._search_terms(terms, 0)) is not None:
+            return found
+        meetings = (self._meet(*map(self.diagram, term), freed=freed) for term in terms)
+        return next((self.of(f).face for f in meetings if f), None)
+
+    def _search_terms(self, terms: Iterable[Term], face: int) -> int | None:
+        for term in terms:
+            for first, second in term, term[::-1]:
+                if (some := self._search(first, face)) is None:
+                    break
+                if (found := self._search(second, some)) is not None:
+                    return found
+            if self._steps_left <= 0:
+                break
+        return None
+
+    def _search(self, region: Region, face: int) -> int | None:
+        """A face within both `face` and a region, if one is found in time."""
+        both = face | region.face
+        if not ((both | self._guards) - self._ones) & both:
+            return both
+        self._steps_left -= 1
+        if self._steps_left <= 0 or face & region.excluded:
+            return None
+        if isinstance(f := region.diagram, Node):
+            others = face & self.fields[f.variable]
+            for bit, child in enumerate(f.children, self.starts[f.variable]):
+                if child and others in (0, 1 << bit):
+                    found = self._search(self.of(child), face | 1 << bit)
+                    if found is not None:
+                        return found
+            return None
+        found = self._search_terms(region.terms, face & ~region.fields)
+        return None if found is None else face | found & ~region.fields
+
+    def _meet(self, f: Diagram, g: Diagram, *, freed: int) -> Diagram:
         return self.diagrams.exists(self.diagrams.both(f, g), freed)
 
     def diagram(self, region: Region) -> Diagram:
@@ -93,10 +152,10 @@ class Regions:
     def _work_out(self, region: Region) -> Iterator[Region]:
         """Set a region's diagram, yielding each other region whose diagram is needed first."""
         union: Diagram = 0
-        for term in region.terms():
+        for term in region.terms:
             yield from (factor for factor in term if factor.diagram is None)
-            first, second = map(self.diagram, term)
-            union = self.diagrams.either(union, self._meet(first, second, region.freed))
+            meeting = self._meet(*map(self.diagram, term), freed=region.freed)
+            union = self.diagrams.either(union, meeting)
             if union == 1:
                 break
         region.diagram = union
