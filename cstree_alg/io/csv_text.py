@@ -14,7 +14,7 @@ from cstree_alg.model.variables import Outcome, Variable, label_text, quoted
 
 NOT_A_NUMBER = ("NaN", "nan")
 _GUARDED = re.compile(r"'*(?:[=@]|[+-](?!\d+(?:\.\d+)?$)|NaN$|nan$)")
-_NEEDS_QUOTES = re.compile(r'[,;|"\t\r\n]')
+_NEEDS_QUOTES = re.compile(r'[,;|"\t\r\n\ufeff]')
 
 
 def unguarded(text: str) -> str:
@@ -60,8 +60,8 @@ def csv_header(names: Iterable[str]) -> str:
 
 
 def csv_lines(columns: Sequence[Sequence[str]]) -> str:
-    """The lines with these columns of finished cells."""
-    if len(columns) == 1:  # an empty cell must not become a blank line
-        columns = [[cell or '""' for cell in columns[0]]]
-    lines = "\n".join(map(",".join, zip(*columns, strict=True)))
-    return lines + "\n" if len(columns[0]) else ""
+    """The lines with these columns of finished cells. None is blank, since a reader skips those."""
+    lines = list(map(",".join, zip(*columns, strict=True)))
+    if (blank := "," * (len(columns) - 1)) in lines:
+        lines = [NOT_A_NUMBER[0] + line if line == blank else line for line in lines]
+    return "\n".join([*lines, ""])

@@ -41,9 +41,11 @@ def _frame_columns(source: Any) -> tuple[dict[Any, Cells], dict[int, Sequence[An
 
 def _array_columns(source: Any) -> list[Cells]:
     array = source if isinstance(source, np.ndarray) else np.array(source, object)
+    if isinstance(array, np.ma.MaskedArray):
+        array = np.where(np.ma.getmaskarray(array), np.array(None), array.data)
     if array.ndim != 2:
         raise InputError(f"A table is {_KINDS}; its rows must all have the same length.")
-    return list(array.T)
+    return list(np.asarray(array).T)
 
 
 def frame_sheet(source: Any, *, names: Sequence[str] | None, expected: Sequence[str]) -> Sheet:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, time
@@ -24,6 +25,8 @@ SEPARATORS = [",", ";", "\t", "|"]
 MAX_TABLE_BYTES = 1 << 30
 _CHUNK_CELLS = 1 << 15
 _HEAD_ROWS = 60
+_QUOTED = re.compile(r"""(?<![^,;|\s])"(?:[^"]|"")*+"|['~\\]""")
+"""Quoted cells, and marks that the sniffer might take for quotes or escapes, which we never do."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +50,7 @@ def _text_lines(raw: bytes, separator: str | None) -> Iterator[Line]:
     if any("\0" in line for line in head):
         raise InputError("This is not a text table: it has NUL bytes; save it as CSV in UTF-8.")
     if separator is None:
-        dialect = Sniffer().sniff("".join(head)[: 1 << 14], delimiters=SEPARATORS)
+        dialect = Sniffer().sniff(_QUOTED.sub("x", "".join(head))[: 1 << 14], SEPARATORS)
         if dialect is None and any(map(str.strip, head)):
             raise InputError("The separator is unclear; give it with --separator (separator=...).")
         separator = (dialect and dialect.delimiter) or ","
@@ -83,7 +86,8 @@ def _workbook_lines(raw: bytes, name: str | None) -> Iterator[Line]:
         book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
         if name is not None and name not in book.sheet_names:
             raise unknown_name(name, book.sheet_names, "sheet")
-        sheets = map(book.get_sheet_by_name, book.sheet_names if name is None else [name])
+        names = book.sheet_names if name is None else [name]
+        sheets = (book.get_sheet_by_name(own, load_merged_cells=False) for own in names)
         tables = [sheet for sheet in sheets if sheet.height > 1 and sheet.width]
         tables = [sheet for sheet in tables if sheet.width > 1] or tables
         if len(tables) > 1:
@@ -102,8 +106,17 @@ def _filled(row: list[str]) -> list[int]:
     return [i for i, cell in enumerate(row) if cell.strip()]
 
 
+def _looks_like_names(rows: list[list[str]]) -> bool:
+    """Whether the first row is words, none of which occurs again in its column."""
+    first, *others = rows
+    return len(others) > 1 and all(
+        name.strip()[:1].isalpha() and all(row[i : i + 1] != [name] for row in others)
+        for i, name in enumerate(first)
+    )
+
+
 def _header_place(head: list[Line]) -> int:
-    """The first row that is no title: titles fill few columns, or stand apart from the table."""
+    """The first row that is no title: a title is short, or stands apart from the table."""
     fills = [_filled(row) for _, row in head]
     widths = sorted(len(fill) for fill in fills if fill)
     if not widths:
@@ -112,7 +125,9 @@ def _header_place(head: list[Line]) -> int:
     for place, fill in enumerate(fills[:-1]):
         apart = not fills[place + 1] and len(fill) < width
         under_index = fill == [1] and len(head[place][1]) == 2
-        if under_index or not (apart or 2 * len(fill) <= width):
+        below = [row for _, row in head[place + 1 :] if row]
+        short = len(head[place][1]) < width and bool(below) and _looks_like_names(below)
+        if under_index or not (apart or short or 2 * len(fill) <= width):
             return place
     return len(fills) - 1
 
