@@ -5,7 +5,6 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterator
-from importlib import import_module
 from pathlib import Path
 
 import numpy as np
@@ -13,9 +12,9 @@ import numpy as np
 import cstree_alg as ca
 from benchmarks.harness import Row, beside, command, peers_wanted, process, timed, within
 from cstree_alg.independence.atoms import atom_table
+from cstree_alg.verification.catalogue import OBSERVATIONAL
 
 RESULTS = Path(__file__).parents[1] / "proofs_checks" / "results" / "five-binary-variables.json"
-OBSERVATIONAL = "dags markov subtrees equivalence likelihood counts"
 
 
 def substitution_seconds(trees: list[ca.CStree]) -> float:
@@ -45,18 +44,13 @@ def substitution_seconds(trees: list[ca.CStree]) -> float:
         return float(process("M2", "--script", script).out) / (len(trees) * len(minors))
 
 
-def observational_claims() -> list[str]:
-    modules = (f"cstree_alg.verification.claims.{topic}" for topic in OBSERVATIONAL.split())
-    return [claim.id for name in modules for claim in import_module(name).CLAIMS]
-
-
 def measure(seed: int) -> Iterator[Row]:
     yield within(
         "`import cstree_alg`",
         process(sys.executable, "-c", "import cstree_alg", repeat=3).seconds,
         0.3,
     )
-    claims = observational_claims()
+    claims = [claim.id for topic in OBSERVATIONAL for claim in topic.CLAIMS]
     with tempfile.TemporaryDirectory() as empty:
         first = command("verify", *claims, "-p", 4, repeat=1, env={"NUMBA_CACHE_DIR": empty})
     yield within("`verify -p 4`, Sections 2 and 3, first run", first.seconds, 60)
@@ -93,10 +87,11 @@ def measure(seed: int) -> Iterator[Row]:
     stored = {
         c["id"]: (c["cases"], c["failures"]) for c in json.loads(RESULTS.read_bytes())["claims"]
     }
-    usage = command("verify", *stored, "-p", 5, "--json", repeat=1)
+    usage = command("verify", "-p", 5, "--json", repeat=1)
     found = {c["id"]: (c["cases"], c["failures"]) for c in json.loads(usage.out)["claims"]}
     met = usage.seconds <= 900 and 3 * usage.megabytes <= 2000 and found == stored
-    note = f"{len(stored)} claims; memory of the largest of 3 processes; counts compared with the stored ones"
+    swept = sum(cases > 0 for cases, _ in found.values())
+    note = f"{swept} claims, with the stored counts; memory of the largest of 3 processes"
     yield Row(
         "the whole 5-variable sweep",
         usage.seconds,

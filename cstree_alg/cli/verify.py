@@ -1,6 +1,5 @@
 """`cstree-alg verify`."""
 
-import json
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated, Literal
@@ -65,6 +64,7 @@ def verify(
     from cstree_alg.cli.verdicts import print_catalogue, print_verdicts
     from cstree_alg.enumeration.spaces import cstrees
     from cstree_alg.verification import conjectures
+    from cstree_alg.verification.certificates.text import certificate_text
     from cstree_alg.verification.results_file import results_document, save_results
     from cstree_alg.verification.run import verify_all
     from cstree_alg.verification.sweeps.workers import dask_executor
@@ -100,8 +100,7 @@ def verify(
         )
     for verdict in verdicts:
         if out and verdict.certificate:
-            text = json.dumps(verdict.certificate, ensure_ascii=False, indent=1)
-            write_file(out / f"{verdict.id}.json", text + "\n")
+            write_file(out / f"{verdict.id}.json", certificate_text(verdict.certificate))
     if save:
         save_results(verdicts, save)
     if report:
@@ -115,4 +114,5 @@ def verify(
     own = verdicts[len(verdicts) - len(predicates) :]
     if any(v.contradicts_record for v in verdicts) or any(v.failures for v in own):
         return 1
-    return LimitError.exit_status if any(v.tally.undecided for v in verdicts) else 0
+    unsettled = any(v.tally.undecided and not v.failures for v in verdicts)
+    return LimitError.exit_status if unsettled else 0

@@ -2,20 +2,29 @@
 
 from collections.abc import Sequence
 from functools import cache
-from importlib import import_module
-from importlib.util import find_spec
 
 from cstree_alg.errors import InputError, listing
 from cstree_alg.verification.claim import Claim
+from cstree_alg.verification.claims import (
+    algebraic,
+    counts,
+    dags,
+    equivalence,
+    interventional,
+    likelihood,
+    markov,
+    repairs,
+    subtrees,
+)
 
-_TOPICS = "dags markov subtrees equivalence likelihood counts interventional repairs algebraic"
+OBSERVATIONAL = (dags, markov, subtrees, equivalence, likelihood, counts)
 
 
 @cache
 def catalogue() -> dict[str, Claim]:
     """The claims by id."""
-    names = [f"cstree_alg.verification.claims.{topic}" for topic in _TOPICS.split()]
-    return {c.id: c for name in names if find_spec(name) for c in import_module(name).CLAIMS}
+    topics = (*OBSERVATIONAL, interventional, repairs, algebraic)
+    return {claim.id: claim for topic in topics for claim in topic.CLAIMS}
 
 
 def _named(name: str) -> list[Claim]:

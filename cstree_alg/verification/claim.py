@@ -29,6 +29,8 @@ class Reach:
     """The trees in one unit of work, which should take a few seconds at most."""
     outcomes: int = 81
     """The most joint outcomes that the variables may have, in samples too."""
+    routine_outcomes: int = 256
+    """The most joint outcomes on which the claim runs without being named."""
 
 
 BITWISE = Reach(routine=20_000_000, most=500_000_000, per_task=1 << 14, outcomes=256)

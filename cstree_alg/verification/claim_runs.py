@@ -57,7 +57,7 @@ def _obstacle(claim: Claim, scope: Scope, named: bool) -> str:
     if scope.size > reach.most:
         advice = "a smaller sample" if scope.sample else "a sample (--sample N)"
         return f"Not run on {scope}: that is too many trees for this claim; take {advice}."
-    if not named and scope.size > reach.routine:
+    if not named and (scope.size > reach.routine or prod(cards) > reach.routine_outcomes):
         return f"Not run on {scope}, where it is slow; name the claim to run it."
     return ""
 

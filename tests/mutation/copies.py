@@ -20,21 +20,32 @@ class Group(NamedTuple):
 
 
 GROUPS = {
-    "closure": Group("independence/atoms independence/closure independence/derivations", ""),
-    "equivalence": Group("", ""),
-    "kernels": Group(
-        "verification/sliced/kernels", "tests/verification/test_kernels.py", compiled=False
+    "closure": Group(
+        "independence/atoms independence/closure independence/derivations",
+        "independence/test_atoms independence/test_closure independence/test_holds",
     ),
+    "equivalence": Group(
+        "independence/equivalence independence/containment independence/signatures "
+        "independence/classes independence/class_sizes independence/orders",
+        "independence/test_equivalence independence/test_classes",
+    ),
+    "kernels": Group("verification/sliced/kernels", "verification/test_kernels", compiled=False),
     "batches": Group(
         "verification/sliced/[!k]*",
-        "tests/verification/test_kernels.py tests/verification/test_sliced.py "
-        "tests/verification/test_claims.py",
+        "verification/test_kernels verification/test_sliced verification/test_claims",
     ),
     "claims": Group(
         "verification/claim verification/claims/[cdelms]*",
-        "tests/verification/test_claims.py tests/verification/test_planted_errors.py",
+        "verification/test_claims verification/test_planted_errors",
     ),
-    "checker": Group("verification/certificates/checker/*", "tests/certificates"),
+    "section-4": Group(
+        "verification/claims/[ir]* verification/section_4/*",
+        "interventions/test_sweeps interventions/test_planted_errors",
+    ),
+    "algebraic-claims": Group("verification/claims/algebraic*", "algebra/test_claims"),
+    "checker": Group(
+        "verification/certificates/checker/*", "certificates/test_[!r]* certificates/test_reasons"
+    ),
 }
 
 
@@ -49,20 +60,24 @@ class Undecorate(ast.NodeTransformer):
         return [node, *(ast.parse(f"{node.name} = {d}({node.name})") for d in decorators[::-1])]
 
 
+def paths(folder, patterns):
+    files = (file for pattern in patterns.split() for file in ROOT.glob(f"{folder}/{pattern}.py"))
+    return sorted(file.relative_to(ROOT).as_posix() for file in files)
+
+
 def copy_project(name):
     group, folder = GROUPS[name], WORK / name
     for part in ("cstree_alg", "tests", "proofs_checks"):
-        shutil.copytree(ROOT / part, folder / part, dirs_exist_ok=True)
-    shutil.rmtree(folder / "mutants" / "tests", ignore_errors=True)
-    files = [f for m in group.modules.split() for f in folder.glob(f"cstree_alg/{m}.py")]
-    for file in files:
+        shutil.rmtree(folder / part, ignore_errors=True)
+        shutil.copytree(ROOT / part, folder / part)
+    for file in map(folder.joinpath, paths("cstree_alg", group.modules)):
         tree = Undecorate().visit(ast.parse(file.read_bytes()))
         file.write_text(ast.unparse(tree), encoding="utf-8")
     settings = {
         "source_paths": ["cstree_alg"],
-        "only_mutate": sorted(file.relative_to(folder).as_posix() for file in files),
+        "only_mutate": paths("cstree_alg", group.modules),
         "also_copy": ["proofs_checks"],
-        "pytest_add_cli_args_test_selection": group.tests.split(),
+        "pytest_add_cli_args_test_selection": paths("tests", group.tests),
         "pytest_add_cli_args": [
             *("--import-mode=importlib", "--assert=plain", "--tb=no", "-p", "no:cacheprovider"),
             *("-p", "tests.mutation.plugin"),

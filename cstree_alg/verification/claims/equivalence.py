@@ -67,8 +67,8 @@ def _one_tree_per_order(batch: Batch) -> Tally:
 def _reached_by_swaps(layout: Layout) -> Circuit:
     rules: list[Rule] = [([], [("reached", layout.orders[0])])]
     for order in layout.orders:
-        for k in range(1, len(order)):
-            swapped = (*order[: k - 1], order[k], order[k - 1], *order[k + 1 :])
+        for k in range(len(order) - 1):
+            swapped = (*order[:k], order[k + 1], order[k], *order[k + 2 :])
             rules.append(([("reached", order), swapped], [("reached", swapped)]))
     return Circuit(layout.orders, rules, tagged("reached", layout.orders), fixpoint=True)
 

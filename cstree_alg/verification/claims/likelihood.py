@@ -18,6 +18,12 @@ from cstree_alg.verification.sliced.batch import Batch
 from cstree_alg.verification.sliced.layout import Layout, layout_of
 from cstree_alg.verification.sliced.trees import Partners
 
+SCALE = 1 << 32
+"""The typical numerator of a random parameter."""
+
+PRECISION = 256
+"""The bits of the intervals that enclose a gain."""
+
 
 @cache
 def _leaves_in(layout: Layout) -> dict[Face, list[int]]:
@@ -28,9 +34,8 @@ def _leaves_in(layout: Layout) -> dict[Face, list[int]]:
 @cache
 def _symbolic_counts(layout: Layout) -> tuple[tuple[fmpz_mpoly, ...], dict[Face, fmpz_mpoly]]:
     """A symbol u_x for each leaf, and the marginal counts."""
-    ring = fmpz_mpoly_ctx.get(("u", prod(layout.cards)), "lex")
-    counts, zero = ring.gens(), ring.constant(0)
-    return counts, {f: sum((counts[n] for n in ns), zero) for f, ns in _leaves_in(layout).items()}
+    counts = fmpz_mpoly_ctx.get(("u", prod(layout.cards))).gens()
+    return counts, {f: sum(counts[n] for n in ns) for f, ns in _leaves_in(layout).items()}
 
 
 def closed_form(stage: Face, level: int, outcome: int) -> tuple[Face, Face]:
@@ -42,9 +47,9 @@ def _proposition_3_7(tree: CStree) -> bool:
     """With log L = Σ n_e log θ_e, the equations say that n_e / θ_e is constant in each stage."""
     counts, marginals = _symbolic_counts(layout_of(tree.cards))
     exponents: dict[Hashable, fmpz_mpoly] = {}
-    for count, labels in zip(counts, monomials(tree, ()), strict=True):
+    for leaf, labels in enumerate(monomials(tree, ())):
         for label in labels:
-            exponents[label] = count + exponents.get(label, 0)
+            exponents[label] = counts[leaf] + exponents.get(label, 0)
     for k, staging in enumerate(tree.stagings):
         for number, stage in enumerate(staging.stages):
             outcomes = range(tree.cards[k])
@@ -57,8 +62,8 @@ def _proposition_3_7(tree: CStree) -> bool:
     return True
 
 
-def _estimate(tree: CStree) -> dict[Hashable, int]:
-    """The exponent of each marginal count in the estimate, which is a product over the leaf.
+def _score(tree: CStree) -> tuple[int, dict[Hashable, int]]:
+    """The dimension, and the exponent of each marginal count in the estimate of a leaf.
 
     A count occurs for every leaf in its face and for no other, and distinct counts are distinct
     irreducible polynomials. So two estimates are one function exactly when these agree.
@@ -69,37 +74,36 @@ def _estimate(tree: CStree) -> dict[Hashable, int]:
             faces = [closed_form(stage, k, x) for x in range(tree.cards[k])]
             exponents.update(frozenset((tree.names[i], x) for i, x in top) for top, _ in faces)
             exponents[frozenset((tree.names[i], x) for i, x in faces[0][1])] -= 1
-    return {count: exponent for count, exponent in exponents.items() if exponent}
+    return tree.dimension, {count: exponent for count, exponent in exponents.items() if exponent}
 
 
 def _score_equivalence(batch: Batch) -> Tally:
     others = Partners(batch.layout, batch.derived.atoms, batch.closure_orders, len(batch))
-    own = [(tree.dimension, _estimate(tree)) for tree in batch.trees]
-    theirs = ((tree.dimension, _estimate(tree)) for tree in map(others.tree, range(len(others))))
-    failing = [score != own[t] for t, score in zip(others.source, theirs, strict=True)]
-    return batch.pair_tally(others, np.array(failing, np.bool_))
+    own = list(map(_score, batch.trees))
+    failing = [_score(others.tree(n)) != own[t] for n, t in enumerate(others.source)]
+    return batch.pair_tally(others, np.array(failing))
 
 
 def _random_weights(tree: CStree, rng: random.Random) -> list[int]:
     """A distribution of the model, times a common denominator."""
     parameters: dict[Hashable, int] = {}
-    for name, card, staging in zip(tree.names, tree.cards, tree.stagings, strict=True):
-        for number in range(staging.n_stages):
-            free = [rng.randrange(1 << 31, 1 << 32) for _ in range(card - 1)]
-            for x, weight in enumerate([*free, (card << 32) - sum(free)]):
-                parameters[name, number, x] = weight
+    for k, card in enumerate(tree.cards):
+        for number in range(tree.stagings[k].n_stages):
+            free = [rng.randrange(SCALE // 2, SCALE) for _ in range(card - 1)]
+            for x, weight in enumerate([*free, card * SCALE - sum(free)]):
+                parameters[tree.names[k], number, x] = weight
     return [prod(map(parameters.__getitem__, labels)) for labels in monomials(tree, ())]
 
 
 def gain(cells: list[list[int]]) -> arb:
     """The expected log-likelihood with one stage for each row, minus that with one for all."""
-    columns, total = list(map(sum, zip(*cells, strict=True))), sum(map(sum, cells))
-    terms = (
-        cell * arb(fmpq(cell, sum(row)) / fmpq(column, total)).log()
+    total = sum(map(sum, cells))
+    joined = [fmpq(sum(row[x] for row in cells), total) for x in range(len(cells[0]))]
+    return sum(
+        cell * arb(fmpq(cell, sum(row)) / joined[x]).log()
         for row in cells
-        for cell, column in zip(row, columns, strict=True)
+        for x, cell in enumerate(row)
     )
-    return sum(terms, arb(0))
 
 
 @cache
@@ -119,7 +123,7 @@ def _proposition_3_8(batch: Batch) -> Tally:
     for t, derived in enumerate(batch.flags(batch.derived.atoms).T.tolist()):
         weights = _random_weights(batch.trees[t], random.Random(0))
         mass = {face: sum(map(weights.__getitem__, ns)) for face, ns in leaves.items()}
-        with ctx.workprec(256):
+        with ctx.workprec(PRECISION):
             for atom, cells in _splits(batch.layout):
                 gained = gain([[mass[cell] for cell in row] for row in cells])
                 if derived[atom]:

@@ -30,8 +30,8 @@ def _lemma_3_1(tree: CStree) -> bool:
 
 def _axioms_sound(batch: Batch) -> Tally:
     atoms, failing = batch.layout.table.atoms, []
-    for tree, derived in zip(batch.trees, batch.flags(batch.derived.atoms).T, strict=True):
-        polynomials = PolynomialMap(tree)
+    for t, derived in enumerate(batch.flags(batch.derived.atoms).T):
+        polynomials = PolynomialMap(batch.trees[t])
         vanishing = (polynomials.atom_vanishes(*atoms[atom]) for atom in np.flatnonzero(derived))
         failing.append(not all(vanishing))
     return batch.tally(np.array(failing))

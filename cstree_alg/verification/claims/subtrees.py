@@ -6,7 +6,7 @@ with one label for the edges of one stage and outcome. The labels need not sum t
 
 from collections.abc import Callable, Hashable, Iterator
 from functools import partial
-from itertools import product
+from itertools import chain, product
 
 import numpy as np
 from flint import fmpz_mat
@@ -55,8 +55,8 @@ def _factorises_with_contracted_edges(face: Face, sliced: Monomials, subtree: Mo
     """Without the context's own edges, the slice's labels are the subtree's, one for one."""
     fixed = dict(face)
     kept = ([label for k, label in enumerate(labels) if k not in fixed] for labels in sliced)
-    pairs = {pair for a, b in zip(kept, subtree, strict=True) for pair in zip(a, b, strict=True)}
-    return all(len(set(side)) == len(pairs) for side in zip(*pairs, strict=True))
+    pairs = set(zip(chain(*kept), chain(*subtree), strict=True))
+    return len({a for a, _ in pairs}) == len(pairs) == len({b for _, b in pairs})
 
 
 def _in_minimal_contexts(test: Callable[[Face, Monomials, Monomials], bool], batch: Batch) -> Tally:
