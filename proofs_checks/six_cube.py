@@ -49,32 +49,36 @@ def symmetries(n):
 @kernel
 def subsets(nodes):
     """In increasing order, so that reading backwards takes complements."""
-    listed = [0]
-    while listed[-1] != nodes:
-        listed.append((listed[-1] - nodes) & nodes)
-    return np.array(listed)
+    size, rest = 1, nodes
+    while rest:
+        size, rest = 2 * size, rest & rest - 1
+    listed = np.zeros(size, np.int64)
+    for i in range(1, size):
+        listed[i] = (listed[i - 1] - nodes) & nodes
+    return listed
 
 
 @kernel
 def sum_over_sides(t, horizontal, vertical):
     """The sum over all a, b with a ∪ b = horizontal, modulo 2**64 and modulo PRIME."""
     sides, columns = subsets(horizontal), subsets(vertical)
-    plain = np.empty((len(sides), len(columns)), np.int64)  # t(r − a − c)
-    weighted = np.empty_like(plain)  # t(c) t(r − a − c)
+    plain = np.empty((len(sides), len(columns)), np.uint32)  # t(r − a − c)
+    weighted = np.empty_like(plain)  # t(c) t(r − a − c), which is at most t(r − a)
     for i, a in enumerate(sides):
         for k, c in enumerate(columns):
             plain[i, k] = t[(horizontal ^ a) | (vertical ^ c)]
             weighted[i, k] = t[c] * plain[i, k]
     wrapped = residue = 0
-    for i, a in enumerate(sides):
-        for both in subsets(i):
-            j = (len(sides) - 1 - i) | both
+    for i in range(len(sides)):
+        needed = j = len(sides) - 1 - i  # b holds all that a lacks
+        while j <= i:  # a and b can be exchanged
             inner = 0
             for k in range(len(columns)):
-                inner += weighted[i, k] * plain[j, k]
-            outer, small = t[a] * t[sides[j]], inner % PRIME
+                inner += np.int64(weighted[i, k]) * np.int64(plain[j, k])
+            outer, small = (2 - (i == j)) * t[sides[i]] * t[sides[j]], inner % PRIME
             wrapped += outer * inner * inner
             residue += outer % PRIME * (small * small % PRIME) % PRIME
+            j = (j + 1) | needed
     return wrapped, residue
 
 

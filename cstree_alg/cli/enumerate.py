@@ -73,7 +73,8 @@ def enumerate_trees(
     space = cstrees(read_space(p, cards), max_context=max_context)
     if whole(start, "--start", 0) >= space.count:
         raise InputError(f"--start must be less than the number of trees, {space.count}.")
-    total = min(sizes if sample else [*sizes, space.count - start])
+    most = space.up_to(up_to).most if up_to else space.count - start
+    total = min(sizes if sample else [*sizes, most])
     if total > MAX_LISTED:
         raise LimitError(
             f"Listing more than {MAX_LISTED:,} CStrees on {describe(space.cards)} would not "

@@ -12,6 +12,8 @@ from cstree_alg.model.variables import MAX_OUTCOMES
 Cards = tuple[int, ...]
 
 MAX_SIDES = 10_000
+MAX_ALL_OUTCOMES = 2 * MAX_OUTCOMES
+"""The most outcomes of all the variables of a space together."""
 
 
 def whole(value: object, name: str, least: int) -> int:
@@ -32,6 +34,8 @@ def as_cards(cards: int | Iterable[int], *, least: int = 0) -> Cards:
         raise LimitError(f"A space has at most {MAX_SIDES:,} variables.")
     if max(sides, default=0) > MAX_OUTCOMES:
         raise LimitError(f"A variable has at most {MAX_OUTCOMES:,} outcomes, not {max(sides):,}.")
+    if sum(sides) > MAX_ALL_OUTCOMES:
+        raise LimitError(f"A space has at most {MAX_ALL_OUTCOMES:,} outcomes in all.")
     return sides
 
 
@@ -48,7 +52,7 @@ def shape(cards: Iterable[int]) -> Cards:
 def describe(cards: Cards) -> str:
     """Variables with these numbers of outcomes, in words."""
     if set(cards) == {2}:
-        return f"{len(cards)} binary variables"
+        return f"{len(cards)} binary variable" + "s" * (len(cards) > 1)
     if len(cards) > 12:
         return f"{len(cards)} variables"
     return f"variables with {','.join(map(str, cards))} outcomes"

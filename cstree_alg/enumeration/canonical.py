@@ -6,7 +6,7 @@ from typing import Literal
 
 from cstree_alg.enumeration.orders import arrangements
 from cstree_alg.errors import InputError, LimitError
-from cstree_alg.independence.classes import class_size, equivalence_class
+from cstree_alg.independence.classes import least_member
 from cstree_alg.model.cstree import CStree
 from cstree_alg.model.staging import Face, Staging
 from cstree_alg.model.variables import Variable, numbered_variables
@@ -17,7 +17,6 @@ _Stages = frozenset[tuple[int, Face]]
 
 MAX_RELABELLINGS = 5_000
 """The most partial relabellings that may tie while a canonical form is sought."""
-MAX_MEMBERS = 50_000
 
 
 def check_relation(relation: object) -> None:
@@ -84,7 +83,8 @@ def canonical_form(tree: CStree, *, up_to: Relation = "symmetry") -> CStree:
 
     Up to `"symmetry"`, trees are related by renaming variables and outcomes, and the result is on
     X1, X2, … with outcomes 0, 1, …. It costs about stages × variables. Up to `"equivalence"`, trees
-    are related when they have one model, and the result is a member of their class.
+    are related when they have one model, and the result is a member of their class, with its
+    outcomes sorted. The class is not listed, so its size does not matter.
 
     >>> a = CStree({"A": 2, "B": 2, "C": 2}, stages={"C": [{"A": 0}]})
     >>> b = CStree({"C": 2, "A": 2, "B": 2}, stages={"B": [{"C": 1}]})
@@ -95,10 +95,7 @@ def canonical_form(tree: CStree, *, up_to: Relation = "symmetry") -> CStree:
     if not isinstance(tree, CStree):
         raise InputError(f"Only a CStree has a canonical form, not a {type(tree).__name__}.")
     if up_to == "equivalence":
-        if class_size(tree) > MAX_MEMBERS:
-            raise LimitError(f"This tree's class has more than {MAX_MEMBERS:,} members.")
-        member = min(equivalence_class(tree), key=lambda other: other.names)
-        return member.aligned_with([_sorted_labels(v) for v in tree.variables])
+        return least_member(tree).aligned_with([_sorted_labels(v) for v in tree.variables])
     faces: list[list[Face]] = [[] for _ in tree.cards]
     for level, face in least_stages(tree):
         faces[level].append(face)

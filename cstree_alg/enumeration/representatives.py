@@ -1,9 +1,11 @@
 """One tree from each orbit or each equivalence class of a space, lazily and in constant memory."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import permutations
-from math import prod
+from math import factorial, prod
 from operator import itemgetter
 
 from cstree_alg.enumeration.boxes import Cards
@@ -36,6 +38,18 @@ class Representatives:
 
     def __post_init__(self) -> None:
         check_relation(self.relation)
+
+    @cached_property
+    def _renamings(self) -> int:
+        """The causal orders that share one arrangement of the numbers of outcomes."""
+        return prod(map(factorial, Counter(self.space.cards).values()))
+
+    @property
+    def most(self) -> int:
+        """An upper bound on the number of representatives: the trees that are considered."""
+        if self.relation == "symmetry":
+            return self.space.count // self._renamings
+        return 1 if self.space.max_context == 0 else self.space.count
 
     def __iter__(self) -> Iterator[CStree]:
         return self.trees()
@@ -72,8 +86,7 @@ class Representatives:
     def _orbits(self) -> Iterator[tuple[Iterator[CStree], int]]:
         """Renaming variables fixes the order, up to its numbers of outcomes."""
         for cards in arrangements(self.space.cards):
-            order = self._order(cards)
-            orders = prod(cards[: k + 1].count(card) for k, card in enumerate(cards))
+            order, orders = self._order(cards), self._renamings
             if orbits := self._tabulated(cards):
                 levels = self.space.levels(order)
                 for ranks, weights in map(orbits.shard, range(orbits.n_shards)):
@@ -89,6 +102,7 @@ class Representatives:
         for trees in self._in_order(listed):
             yield iter(trees), len(trees)
         if self.space.max_context == 0:  # every tree is the model of complete independence
+            yield iter(()), self.space.count - 1
             return
         for cards in arrangements(self.space.cards):
             orders = self._later_orders(cards)

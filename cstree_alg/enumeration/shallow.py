@@ -9,7 +9,8 @@ under the earlier one.
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from itertools import accumulate
 from typing import Any
 
@@ -52,27 +53,47 @@ class ShallowTilings:
 
     def _repeats(self, root: int) -> range:
         """The numbers under `root` whose tilings are listed under an earlier root."""
-        ones = sum(self._base**x for x in range(self._cards[root]))
+        ones = (self._base ** self._cards[root] - 1) // max(self._base - 1, 1) or 1
         return range((self._base - self._n_repeats(root)) * ones, self._base * ones, ones)
 
-    def unrank(self, rank: int) -> list[Face]:
-        """The faces of one tiling."""
-        if rank == 0:
-            return [()]
-        root = bisect_right(self._starts, rank) - 1
-        number = rank - self._starts[root]
-        for repeat in self._repeats(root):
-            number += repeat <= number
-        faces: list[Face] = []
-        for x in range(self._cards[root]):
-            number, digit = divmod(number, self._base)
-            other = (root + digit) % len(self._cards)
-            for y in range(self._cards[other]) if digit else [x]:
-                faces.append(tuple(sorted({(root, x), (other, y)})))
-        return faces
+    def _part(self, root: int, x: int, digit: int) -> list[Face]:
+        """The faces within one outcome of the root."""
+        if not digit:
+            return [((root, x),)]
+        other = (root + digit) % len(self._cards)
+        return [tuple(sorted([(root, x), (other, y)])) for y in range(self._cards[other])]
+
+    def between(
+        self, start: int, stop: int, convert: Callable[[list[Face]], list[Face]]
+    ) -> Iterator[list[Face]]:
+        """The faces of each tiling in a range of ranks. Parts that tilings share convert once."""
+        part = cache(lambda *place: convert(self._part(*place)))
+        if start == 0 < stop:
+            yield convert([()])
+            start = 1
+        while start < stop:
+            root = bisect_right(self._starts, start) - 1
+            number, repeats = start - self._starts[root], self._repeats(root)
+            for repeat in repeats:
+                number += repeat <= number
+            end = min(stop, self._starts[root + 1])
+            while start < end:
+                later, first = divmod(number, self._base)
+                shared: list[Face] = []
+                for x in range(1, self._cards[root]):
+                    later, digit = divmod(later, self._base)
+                    shared += part(root, x, digit)
+                for digit in range(first, self._base):
+                    if start == end:
+                        break
+                    if number not in repeats:
+                        yield part(root, 0, digit) + shared
+                        start += 1
+                    number += 1
+            part.cache_clear()
 
     def rank(self, faces: Iterable[Face]) -> int:
-        """The inverse of `unrank`."""
+        """The rank of a tiling."""
         contexts = list(map(dict, faces))
         if contexts == [{}]:
             return 0

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from math import prod
 from typing import TYPE_CHECKING, Any
 
 from cstree_alg.enumeration.boxes import Cards, as_bound, as_cards, whole
 from cstree_alg.enumeration.orders import order_sums
-from cstree_alg.enumeration.stagings import Stagings, all_stagings
+from cstree_alg.enumeration.stagings import Stagings, level_stagings
 from cstree_alg.errors import InputError
 from cstree_alg.model.cstree import CStree
 from cstree_alg.model.staging import Staging
@@ -77,7 +78,7 @@ class CStrees:
         return tuple(variable.card for variable in self.variables)
 
     def _level(self, before: Cards, card: int) -> Stagings:
-        return all_stagings(before, max_context=self.max_context if card > 1 else 0)
+        return level_stagings(before, self.max_context if card > 1 else 0)
 
     def levels(self, order: Sequence[Variable]) -> list[Stagings]:
         """The stagings that each variable can have in a causal order."""
@@ -151,12 +152,22 @@ class CStrees:
     def between(self, start: int, stop: int) -> Iterator[CStree]:
         """The trees with ranks from `start` up to `stop`, at about a microsecond each."""
         start, stop = whole(start, "start", 0), min(whole(stop, "stop", 0), self.count)
+        return chain.from_iterable(self._by_order(start, stop))
+
+    def _by_order(self, start: int, stop: int) -> Iterator[Iterator[CStree]]:
         while start < stop:
             order, offset = self._locate(start)
             levels = self.levels(order)
             length = min(stop - start, prod(level.size for level in levels) - offset)
-            yield from trees_of(order, staging_rows(levels, offset, offset + length))
+            yield trees_of(order, staging_rows(levels, offset, offset + length))
             start += length
+
+    def __len__(self) -> int:
+        """`count`, as far as Python's limit of 2**63 allows."""
+        return self.count
+
+    def __bool__(self) -> bool:
+        return True
 
     def __iter__(self) -> Iterator[CStree]:
         return self.between(0, self.count)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from math import prod
 from typing import overload
 
@@ -42,14 +43,23 @@ class Stagings(Sequence[Staging]):
     def __len__(self) -> int:
         return self.size
 
+    def __repr__(self) -> str:
+        bounded = f", max_context={self.bound}" * (self.bound < len(self._axes))
+        return f"all_stagings({self.cards}{bounded})"
+
     def _own(self, face: Face) -> Face:
         """A face of the sorted box, in this level's positions."""
         return tuple(sorted([(self._axes[i], x) for i, x in face]))
 
-    def _staging(self, faces: Iterable[Face]) -> Staging:
-        """Skips the checks of the constructor: these faces are canonical and tile the box."""
+    def _stored(self, faces: list[Face]) -> list[Face]:
+        """Those faces of the sorted box that have several nodes, in this level's positions."""
+        return [self._own(face) for face in faces if len(face) < len(self._axes)]
+
+    def _staging(self, faces: tuple[Face, ...]) -> Staging:
+        """Skips the checks of the constructor: these faces are canonical, sorted and disjoint."""
         staging = Staging.__new__(Staging)
-        staging.__dict__.update(cards=self.cards, faces=tuple(sorted(faces)))
+        fields = staging.__dict__
+        fields["cards"], fields["faces"] = self.cards, faces
         return staging
 
     @overload
@@ -61,8 +71,10 @@ class Stagings(Sequence[Staging]):
             return self._kept[rank]
         if isinstance(rank, slice):
             return [self[i] for i in range(self.size)[rank]]
-        faces = self._tilings.unrank(range(self.size)[rank])
-        return self._staging(self._own(face) for face in faces if len(face) < len(self._axes))
+        rank = range(self.size)[rank]
+        if isinstance(self._tilings, ShallowTilings):
+            return next(self._made(rank, rank + 1))
+        return self._staging(tuple(sorted(self._stored(self._tilings.unrank(rank)))))
 
     def rank(self, staging: Staging) -> int:
         """The inverse of indexing."""
@@ -89,6 +101,7 @@ class Stagings(Sequence[Staging]):
 
     def between(self, start: int, stop: int) -> Iterator[Staging]:
         """The stagings with ranks from `start` up to `stop`."""
+        start, stop = max(start, 0), min(max(stop, 0), self.size)
         if not self._kept and self.size <= _KEPT and stop - start == self.size:
             self._kept = list(self._made(0, self.size))
         return iter(self._kept[start:stop]) if self._kept else self._made(start, stop)
@@ -99,27 +112,26 @@ class Stagings(Sequence[Staging]):
         return map(built.__getitem__, ranks.tolist())
 
     @cached_property
-    def _larger_faces(self) -> tuple[list[Face], np.ndarray]:
+    def _larger_faces(self) -> tuple[np.ndarray, np.ndarray]:
         """The faces with several nodes, sorted, and each face's place among them or past them."""
         assert isinstance(self._tilings, Tilings)
-        own = list(map(self._own, self._tilings.faces))
-        larger = sorted(face for face in own if len(face) < len(self._axes))
+        larger = sorted(self._stored(self._tilings.faces))
         place = {face: i for i, face in enumerate(larger)}
-        return larger, np.array([*(place.get(face, len(larger)) for face in own), len(larger)])
+        places = [place.get(self._own(face), len(larger)) for face in self._tilings.faces]
+        return np.fromiter(larger, object), np.array([*places, len(larger)], np.int32)
 
     def _made(self, start: int, stop: int) -> Iterator[Staging]:
-        if not isinstance(self._tilings, Tilings):
-            yield from map(self.__getitem__, range(start, stop))
+        if isinstance(self._tilings, ShallowTilings):
+            for tiling in self._tilings.between(start, stop, self._stored):
+                yield self._staging(tuple(sorted(tiling)))
             return
         larger, places = self._larger_faces
         for low in range(start, stop, _BLOCK):
             rows = np.sort(places[self._tilings.block(low, min(low + _BLOCK, stop))])
             listed = rows < len(larger)
-            faces = [larger[i] for i in rows[listed].tolist()]
-            begin = 0
-            for end in listed.sum(axis=1).cumsum().tolist():
+            faces = tuple(larger[rows[listed]].tolist())
+            for begin, end in pairwise([0, *listed.sum(axis=1).cumsum().tolist()]):
                 yield self._staging(faces[begin:end])
-                begin = end
 
     @cached_property
     def masks(self) -> np.ndarray:
@@ -140,21 +152,25 @@ class Stagings(Sequence[Staging]):
         return masks
 
 
-_stagings = lru_cache(maxsize=1024)(Stagings)
+@lru_cache(maxsize=2048)
+def level_stagings(cards: Cards, max_context: int | None) -> Stagings:
+    """`all_stagings` for arguments that have been checked."""
+    bound = as_bound(max_context, len(shape(cards)))
+    return Stagings(cards, bound) if bound == max_context else level_stagings(cards, bound)
 
 
 def all_stagings(cards: int | Iterable[int], *, max_context: int | None = None) -> Stagings:
     """Every staging after predecessors with these numbers of outcomes, as a lazy sequence.
 
     The whole level as one stage comes first. With `max_context`, no stage, not even a single node,
-    fixes more variables than that. Five binary predecessors take about a second to prepare.
+    fixes more variables than that. Five binary predecessors are prepared within a second.
 
     >>> stagings = all_stagings((3, 2))
     >>> len(stagings), stagings[0].n_stages, stagings.rank(stagings[7])
     (12, 1, 7)
     """
     sides = as_cards(cards)
-    return _stagings(sides, as_bound(max_context, len(shape(sides))))
+    return level_stagings(sides, as_bound(max_context, len(sides)))
 
 
 def fixed_masks(cards: int | Iterable[int]) -> np.ndarray:
