@@ -1,4 +1,7 @@
-"""Hypothesis strategies and assertions for testing code that works with CStrees."""
+"""Hypothesis strategies and assertions for testing code that works with CStrees.
+
+Hypothesis comes with the extra `cstree-alg[testing]`.
+"""
 
 from cstree_alg.testing.assertions import (
     assert_enumerates,

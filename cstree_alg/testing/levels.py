@@ -13,6 +13,7 @@ from math import prod
 from hypothesis import strategies as st
 
 from cstree_alg.enumeration.boxes import Cards, as_bound, as_cards, face_nodes
+from cstree_alg.enumeration.stagings import level_stagings
 from cstree_alg.model.staging import Face, Staging
 
 MAX_BLOCK_NODES = 512
@@ -20,14 +21,27 @@ MAX_BLOCK_NODES = 512
 
 _SPARSE_NODES = 16
 """The size of a block in a larger level, and in a second cut."""
+_RANKED_NODES = 27
 _CUTS = 6
+_ODDS = {2: 4, 3: 8, 4: 4}
+"""Against 1 for each other number of variables in a block."""
+_WAYS = ("nodes", "rank", "rank", "rank", "rank", "parents")
 
 
 def _tiling(draw: st.DrawFn, sides: Cards, bound: int) -> list[Face]:
+    """Some tiling of a block. Drawing by rank makes the intricate ones as common as they are."""
+    way = draw(st.sampled_from(_WAYS)) if len(sides) > 1 else "parents"
+    if way == "rank" and prod(sides) <= _RANKED_NODES:
+        every = level_stagings(sides, bound)
+        return list(every[draw(st.integers(1, every.size - 1))].stages)
+    if way == "parents" and len(sides) <= bound:
+        return list(Staging(sides).stages)
+    return _covering(draw, sides, bound)
+
+
+def _covering(draw: st.DrawFn, sides: Cards, bound: int) -> list[Face]:
     """Cover the first uncovered node with any face that fits, until none is left."""
     nodes = list(product(*map(range, sides)))
-    if len(sides) <= bound and draw(st.integers(0, 5)) == 5:  # the block is a set of parents
-        return [tuple(enumerate(node)) for node in nodes]
     uncovered, faces = (1 << len(nodes)) - 1, list[Face]()
     while uncovered:
         face = tuple(enumerate(nodes[(uncovered & -uncovered).bit_length() - 1]))
@@ -36,7 +50,7 @@ def _tiling(draw: st.DrawFn, sides: Cards, bound: int) -> list[Face]:
             if larger and not face_nodes(sides, larger) & ~uncovered and not draw(st.booleans()):
                 face = larger
         if len(face) > bound:
-            return [()]
+            return [((0, x),) for x in range(sides[0])]
         faces.append(face)
         uncovered ^= face_nodes(sides, face)
     return faces
@@ -46,7 +60,7 @@ def _cut(draw: st.DrawFn, cards: Cards, region: Face, bound: int, room: int) -> 
     free = [i for i, card in enumerate(cards) if card > 1 and i not in dict(region)]
     block: list[int] = []
     most = min(len(free), room.bit_length() - 1) if len(region) < bound else 0
-    sizes = [size for size in range(most + 1) for _ in range(4 if size in (2, 3) else 1)]
+    sizes = [size for size in range(most + 1) for _ in range(_ODDS.get(size, 1))]
     for _ in range(draw(st.sampled_from(sizes))):
         choice = free.pop(draw(st.integers(0, len(free) - 1)))
         if block and prod(cards[i] for i in (*block, choice)) > room:
@@ -55,8 +69,6 @@ def _cut(draw: st.DrawFn, cards: Cards, region: Face, bound: int, room: int) -> 
     if not block:
         return [region]
     faces = _tiling(draw, tuple(cards[i] for i in block), bound - len(region))
-    if faces == [()]:  # the bound was passed
-        block, faces = block[:1], [((0, x),) for x in range(cards[block[0]])]
     return [(*region, *((block[i], x) for i, x in face)) for face in faces]
 
 

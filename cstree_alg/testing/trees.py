@@ -25,9 +25,10 @@ _LABELS: st.SearchStrategy[Outcome] = st.integers(2, 99) | st.booleans() | _TEXT
 
 @st.composite
 def _variables(draw: st.DrawFn, sizes: range, cards: range, labelled: bool) -> Variables:
-    p = draw(st.sampled_from([p for p in sizes for _ in range(_ODDS.get(p, 6))]))
     most = draw(st.sampled_from(cards))  # so that all-binary spaces stay common
-    sides = [draw(st.integers(cards.start, most)) for _ in range(p)]
+    sides = [draw(st.integers(cards.start, most)) for _ in range(sizes[-1])]
+    p = draw(st.sampled_from([p for p in sizes for _ in range(_ODDS.get(p, 6))]))
+    del sides[p:]  # the number of choices does not depend on p, so p can shrink alone
     if not labelled:
         return space_variables(sides)
     names = draw(st.lists(_TEXTS, min_size=p, max_size=p, unique=True))
@@ -74,15 +75,21 @@ def spaces(
     return st.just(space_variables(space))
 
 
+def _order(draw: st.DrawFn, listed: Variables) -> Variables:
+    """A causal order. The listed one takes a single choice, whatever the number of variables."""
+    return tuple(draw(st.permutations(listed))) if draw(st.integers(0, 7)) else listed
+
+
 @st.composite
 def _cstrees(
     draw: st.DrawFn, space: st.SearchStrategy[Variables], max_context: int | None, any_order: bool
 ) -> CStree:
-    listed = draw(space)
-    order = tuple(draw(st.permutations(listed))) if any_order else listed
+    """The last level is drawn first, so its choices keep their meaning as the space shrinks."""
+    order = _order(draw, draw(space)) if any_order else draw(space)
     cards = [variable.card for variable in order]
-    levels = [draw(stagings(cards[:k], max_context=max_context)) for k in range(len(cards))]
-    return CStree.from_stagings(order, levels)
+    prefixes = [cards[:k] for k in reversed(range(len(cards)))]
+    levels = [draw(stagings(before, max_context=max_context)) for before in prefixes]
+    return CStree.from_stagings(order, reversed(levels))
 
 
 def cstrees(
@@ -116,7 +123,7 @@ def _partition(draw: st.DrawFn, size: int) -> list[int]:
 
 @st.composite
 def _event_trees(draw: st.DrawFn, space: st.SearchStrategy[Variables]) -> StagedTree:
-    order = draw(st.permutations(draw(space)))
+    order = _order(draw, draw(space))
     vectors = [_partition(draw, prod(v.card for v in order[:k])) for k in range(len(order))]
     return StagedTree.from_stage_vectors(order, vectors)
 
@@ -185,7 +192,7 @@ def _statements(draw: st.DrawFn, listed: Variables, tree: CStree | None) -> Stat
 def statements(about: CStree | SpaceLike) -> st.SearchStrategy[Statement]:
     """Statements about a tree or a space. They shrink to `X1 ⊥ X2`.
 
-    For a tree, about half are consequences of one of its stages, so true ones are common.
+    For a tree, some are drawn as consequences of one of its stages, so true ones are common.
 
     >>> from hypothesis import find
     >>> print(find(statements(4), lambda statement: len(statement.given) == 2))
