@@ -32,11 +32,10 @@ def _explained(claim: str, explanation: str, scene: Scene) -> Scene:
 
 def _certificate_scene(certificate: dict[str, Any]) -> Scene:
     from cstree_alg.verification.certificates.check import recheck
-    from cstree_alg.verification.certificates.words import explain
 
     if not (checked := recheck(certificate)):
         raise InputError(f"The certificate is not valid, so it is not drawn: {checked.reason}.")
-    return _explained(certificate["claim"], explain(certificate), certified(certificate))
+    return _explained(certificate["claim"], checked.explanation, certified(certificate))
 
 
 def verdict_scene(verdict: Verdict) -> Scene:

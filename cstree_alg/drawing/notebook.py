@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from cstree_alg.drawing.arrange import titled
+from cstree_alg.drawing.arrange import column, paragraph
 from cstree_alg.drawing.colouring import n_leaves
 from cstree_alg.drawing.draw import draw
 from cstree_alg.drawing.picture import Picture
@@ -35,7 +35,7 @@ def mime_bundle(value: Any) -> dict[str, str]:
     try:
         scene = draw(value, kind=_kind(value)).scene
         if hasattr(value, "bic"):  # a fit, whose scores would otherwise be hidden by its picture
-            scene = titled(repr(value).strip("<>"), scene)
+            scene = column([paragraph(repr(value).strip("<>"), width=520, size=9), scene])
         return bundle | {"image/svg+xml": str(Picture(scene).render("svg"))}
     except LimitError:
         return bundle
