@@ -16,14 +16,15 @@ from cstree_alg.verification.claims.interventional import targeted_claim
 from cstree_alg.verification.claims.markov import defines_another_model
 from cstree_alg.verification.results import Tally
 from cstree_alg.verification.section_4.cases import Cases
-from cstree_alg.verification.section_4.conditions import ON_TARGETS, ON_TREES, meets
+from cstree_alg.verification.section_4.conditions import ON_TARGETS, ON_TREES, balanced, meets
 from cstree_alg.verification.section_4.families import all_targets
 from cstree_alg.verification.section_4.stage_graphs import (
     misjudged_by_outcome_graphs,
+    outcome_graphs,
     stage_separations,
 )
 from cstree_alg.verification.sliced.batch import Batch
-from cstree_alg.verification.sliced.bits import differs, pack
+from cstree_alg.verification.sliced.bits import any_of, differs, pack
 from cstree_alg.verification.sliced.independences import Independences
 
 ANY_TARGET = Reach(routine=500, most=500, per_task=1 << 6, outcomes=27)
@@ -56,6 +57,11 @@ def _proposition_4_5(cases: Cases) -> Tally:
 
 def _theorem_4_6(cases: Cases) -> Tally:
     return cases.tally(pack(misjudged_by_outcome_graphs(cases.regime, len(cases.class_orders))))
+
+
+def _balanced_iff_perfect(batch: Batch) -> Tally:
+    perfect = ~any_of(outcome_graphs(batch).v_structures)
+    return batch.tally(batch.flags(perfect ^ balanced(batch)))
 
 
 def _theorem_3_5_only_if(names: tuple[str, ...], batch: Batch) -> Tally:
@@ -118,6 +124,13 @@ CLAIMS = (
     targeted_claim("repaired-proposition-4.5-any-target", *_MARKOV, all_targets, ANY_TARGET),
     targeted_claim("repaired-theorem-4.6", *_EQUIVALENCE),
     targeted_claim("repaired-theorem-4.6-any-target", *_EQUIVALENCE, all_targets, ANY_TARGET),
+    Claim(
+        "repaired-balanced-iff-perfect",
+        "A tree is balanced iff its stage graph at every outcome is perfect.",
+        "The identities of the interpolating polynomials, against the graphs from the stages.",
+        _balanced_iff_perfect,
+        reach=ONE_BY_ONE,
+    ),
     restricted("theorem-3.5-only-if", "unnested"),
     restricted("theorem-3.5-only-if", "perfect"),
     restricted("proposition-4.5-only-if", "downstream"),

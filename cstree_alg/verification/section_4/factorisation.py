@@ -20,25 +20,26 @@ def factors(cases: Cases) -> Blocks:
 
 
 def tied_nodes(cases: Cases) -> Blocks:
-    """By regime and node, the first node that the definition's equations tie it to."""
+    """By regime and node, the first node that the definition's equations tie it to.
+
+    Stages are faces, so one pass from the first node to the last is enough.
+    """
     batch, regimes = cases.batch, cases.regimes
     layout, stated = batch.layout, batch.flags(cases.stage_atoms)
     rows = {key: row for row, key in enumerate(layout.tree_nodes)}
     first = np.repeat(np.arange(2 * len(rows), dtype=np.int16), len(batch))
     first = first.reshape(2, len(rows), len(batch))
     for (k, node), row in rows.items():
-        for regime, within in enumerate(regimes.within):
+        for own, within in zip(first, regimes.within, strict=True):
             for j in (j for j, x in node if x):
                 earlier = rows[k, tuple(sorted((*without(node, j), (j, 0))))]
                 tied = stated[within[layout.line(k, j, node)]]
-                np.minimum(
-                    first[regime, row], first[regime, earlier], first[regime, row], where=tied
-                )
+                np.minimum(own[row], own[earlier], out=own[row], where=tied)
         invariant = stated[regimes.across[regimes.tree_nodes[row]]]
-        np.minimum(first[1, row], first[0, row], first[1, row], where=invariant)
+        np.minimum(first[1, row], first[0, row], out=first[1, row], where=invariant)
     return first
 
 
 def factorises_otherwise(cases: Cases) -> Flags:
     """Where equation (3) and the definition do not give the same pairs of distributions."""
-    return (factors(cases) != tied_nodes(cases)).any(axis=(0, 1))
+    return np.logical_or.reduce(factors(cases) != tied_nodes(cases), axis=(0, 1))

@@ -86,6 +86,11 @@ def stage_separations(trees: Trees) -> Independences:
     return Independences(trees.layout, ~_connected(layout)(_graphs(trees, outcomes=False).edges))
 
 
+def outcome_graphs(trees: Trees) -> Graphs:
+    """The stage graph of each outcome of all the variables."""
+    return _graphs(trees, outcomes=True)
+
+
 def in_class(batch: Batch, source: np.ndarray, orders: np.ndarray, stage_atoms: Bits) -> Flags:
     """Whether the trees with these orders and stages have the models of the batch's `source`."""
     own = take(pack(batch.layout.order_atoms.T), orders)
@@ -98,11 +103,11 @@ def misjudged_by_outcome_graphs(batch: Batch, n_orders: int) -> Flags:
 
     In each order, only the tree that the skeleta give can have them.
     """
-    layout, graphs = batch.layout, _graphs(batch, outcomes=True)
+    layout, graphs = batch.layout, outcome_graphs(batch)
     apart = ~_adjacent(_whole(layout, True))(graphs.skeleta)
     orders = (graphs.orientations & tiling_orders(layout, apart))[:n_orders]
     others = Partners(layout, apart, orders, len(batch))
-    theirs = _graphs(others, outcomes=True).signature
+    theirs = outcome_graphs(others).signature
     passing = ~others.flags(differs(others.of_source(graphs.signature), theirs))
     same = in_class(batch, others.source, others.orders, others.stages.atoms)
     found = np.bincount(others.source[passing & same], minlength=len(batch)) + 1
