@@ -19,6 +19,7 @@ from cstree_alg.testing.models import (
     tables,
     targets,
 )
+from cstree_alg.testing.search import simplest
 from cstree_alg.testing.trees import (
     cstrees,
     general_staged_trees,
@@ -39,6 +40,7 @@ __all__ = [
     "exact_distributions",
     "general_staged_trees",
     "interventional_cstrees",
+    "simplest",
     "staged_trees",
     "stagings",
     "statements",

@@ -79,15 +79,15 @@ def assert_enumerates(trees: Iterable[CStree], space: CStrees) -> None:
     >>> assert_enumerates(reversed(list(cstrees(3))), cstrees(3))
     """
     __tracebackhide__ = True
-    seen: set[int] = set()
-    for tree in trees:
+    seen: set[CStree] = set()
+    for number, tree in enumerate(trees, start=1):
         if tree not in space:
             raise AssertionError(f"This tree is not in the space:\n{tree!r}")
-        if (rank := space.rank(tree)) in seen:
+        seen.add(tree.aligned_with(space.variables))
+        if len(seen) < number:
             raise AssertionError(f"This tree is listed twice:\n{tree!r}")
-        seen.add(rank)
     if len(seen) < space.count:
-        missing = space.unrank(next(rank for rank in range(space.count) if rank not in seen))
+        missing = next(tree for tree in space if tree not in seen)
         raise AssertionError(
             f"Only {len(seen):,} of {space.count:,} trees are listed. One that is not:\n{missing!r}"
         )

@@ -89,8 +89,8 @@ def stagings(
 ) -> st.SearchStrategy[Staging]:
     """Stagings after predecessors with these numbers of outcomes. They shrink to a single stage.
 
-    >>> from hypothesis import find
-    >>> find(stagings((2, 3)), lambda staging: staging.n_stages > 1).stages
+    >>> from cstree_alg.testing import simplest
+    >>> simplest(stagings((2, 3)), lambda staging: staging.n_stages > 1).stages
     (((0, 0),), ((0, 1),))
     """
     sides = as_cards(cards)

@@ -49,8 +49,8 @@ def equivalent_pairs(
 
     `trees` gives the first, which may be interventional.
 
-    >>> from hypothesis import find
-    >>> [tree.names for tree in find(equivalent_pairs(), lambda _: True)]
+    >>> from cstree_alg.testing import simplest
+    >>> [tree.names for tree in simplest(equivalent_pairs())]
     [('X1', 'X2'), ('X2', 'X1')]
     """
     return _pairs(_as_strategy(trees, CStree | InterventionalCStree))
@@ -61,8 +61,8 @@ def targets(tree: CStree, *, complete: bool = False) -> st.SearchStrategy[Stages
 
     With `complete` they are complete targets, and the empty one if the tree has no other.
 
-    >>> from hypothesis import find
-    >>> find(targets(CStree({"A": 2, "B": 2})), lambda target: "B" in target)
+    >>> from cstree_alg.testing import simplest
+    >>> simplest(targets(CStree({"A": 2, "B": 2})), lambda target: "B" in target)
     {'B': [Context({'A': 0})]}
     """
     if not isinstance(tree, CStree):
@@ -93,8 +93,8 @@ def interventional_cstrees(
 ) -> st.SearchStrategy[InterventionalCStree]:
     """Trees with `targets` named I1, I2, ….
 
-    >>> from hypothesis import find
-    >>> find(interventional_cstrees(), lambda _: True).targets
+    >>> from cstree_alg.testing import simplest
+    >>> simplest(interventional_cstrees()).targets
     {'I1': {'X1': [Context({})]}}
     """
     fewest = whole(min_targets, "min_targets", 0)
@@ -126,8 +126,8 @@ def exact_distributions(
     In each stage they are proportional to whole numbers up to `max_weight`. Stages often coincide,
     so a statement that fails on the model can still hold on a drawn distribution.
 
-    >>> from hypothesis import find
-    >>> find(exact_distributions(), lambda _: True).probabilities("X1", {})
+    >>> from cstree_alg.testing import simplest
+    >>> simplest(exact_distributions()).probabilities("X1", {})
     (Fraction(1, 2), Fraction(1, 2))
     """
     most = whole(max_weight, "max_weight", 1)
@@ -149,8 +149,8 @@ def tables(
 
     `space` and `sizes` are as for `cstrees`. With `max_count=1`, each row is one observation.
 
-    >>> from hypothesis import find
-    >>> find(tables(), lambda _: True).to_dict()
+    >>> from cstree_alg.testing import simplest
+    >>> simplest(tables()).to_dict()
     {'X1': [0], 'X2': [0]}
     """
     rows, count = whole(max_rows, "max_rows", 1), whole(max_count, "max_count", 1)

@@ -48,8 +48,8 @@ def variables(
 ) -> st.SearchStrategy[Variables]:
     """Tuples of variables X1, X2, …; with `labelled`, of awkward names and labels of mixed types.
 
-    >>> from hypothesis import find
-    >>> find(variables(), lambda _: True)
+    >>> from cstree_alg.testing import simplest
+    >>> simplest(variables())
     (Variable('X1', [0, 1]), Variable('X2', [0, 1]))
     """
     fewest = whole(min_variables, "min_variables", 1)
@@ -104,8 +104,8 @@ def cstrees(
     `space` is a number of binary variables, numbers of outcomes, named variables, or a strategy for
     one of those. Without it, `sizes` are the options of `variables`.
 
-    >>> from hypothesis import find
-    >>> find(cstrees(max_variables=7), lambda tree: not tree.is_dag()).cards
+    >>> from cstree_alg.testing import simplest
+    >>> simplest(cstrees(max_variables=7), lambda tree: not tree.is_dag()).cards
     (2, 2, 2)
     """
     as_bound(max_context, 0)
@@ -131,8 +131,8 @@ def _event_trees(draw: st.DrawFn, space: st.SearchStrategy[Variables]) -> Staged
 def staged_trees(space: Spaces | None = None, **sizes: int) -> st.SearchStrategy[StagedTree]:
     """Compatibly labelled staged trees: any partition of each level. Arguments as for `cstrees`.
 
-    >>> from hypothesis import find
-    >>> len(find(staged_trees(), lambda tree: not tree.is_cstree()).leaves) <= 8
+    >>> from cstree_alg.testing import simplest
+    >>> len(simplest(staged_trees(), lambda tree: not tree.is_cstree()).leaves) <= 8
     True
     """
     return _event_trees(spaces(space, sizes, most=4))
@@ -158,8 +158,8 @@ def general_staged_trees(
 ) -> st.SearchStrategy[StagedTree]:
     """Staged trees of any shape (Definition 2.1): stages may cross levels and permute labels.
 
-    >>> from hypothesis import find
-    >>> len(find(general_staged_trees(), lambda tree: not tree.is_stratified()).leaves)
+    >>> from cstree_alg.testing import simplest
+    >>> len(simplest(general_staged_trees(), lambda tree: not tree.is_stratified()).leaves)
     3
     """
     return _rooted_trees(
@@ -194,8 +194,8 @@ def statements(about: CStree | SpaceLike) -> st.SearchStrategy[Statement]:
 
     For a tree, some are drawn as consequences of one of its stages, so true ones are common.
 
-    >>> from hypothesis import find
-    >>> print(find(statements(4), lambda statement: len(statement.given) == 2))
+    >>> from cstree_alg.testing import simplest
+    >>> print(simplest(statements(4), lambda statement: len(statement.given) == 2))
     X1 ⊥ X2 | X3, X4
     """
     listed = about.variables if isinstance(about, CStree) else space_variables(about)

@@ -13,16 +13,6 @@ from cstree_alg.testing import levels
 from tests.enumeration import twins
 
 
-def smallest(strategy, condition):
-    phases = [Phase.generate, Phase.shrink]
-    return find(
-        strategy,
-        condition,
-        random=Random(0),
-        settings=settings(max_examples=1000, database=None, phases=phases),
-    )
-
-
 def drawn(strategy, n):
     values = []
 
@@ -110,12 +100,14 @@ def test_a_space_may_be_drawn():
 
 
 def test_trees_shrink_to_the_smallest_that_is_not_a_dag():
-    tree = smallest(testing.cstrees(max_variables=8, max_outcomes=4), lambda t: not t.is_dag())
+    tree = testing.simplest(
+        testing.cstrees(max_variables=8, max_outcomes=4), lambda t: not t.is_dag()
+    )
     assert (tree.names, tree.cards, tree.dimension) == (("X1", "X2", "X3"), (2, 2, 2), 5)
 
 
 def test_shrinking_empties_the_levels_that_do_not_matter():
-    tree = smallest(testing.cstrees(6), lambda t: t.stagings[3].n_stages > 1)
+    tree = testing.simplest(testing.cstrees(6), lambda t: t.stagings[3].n_stages > 1)
     assert [staging.n_stages for staging in tree.stagings] == [1, 1, 1, 2, 1, 1]
 
 
