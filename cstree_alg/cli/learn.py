@@ -18,13 +18,25 @@ from cstree_alg.learning.choices import Method, Score, Targets
 if TYPE_CHECKING:
     from cstree_alg.learning.result import Learned
 
+MOST_VARIABLES_COUNTED = 12
+"""Beyond this, counting a class could take longer than the search did."""
+
+
+def _class_size(result: Learned) -> int | None:
+    if not result.optimal or len(result.layout.names) > MOST_VARIABLES_COUNTED:
+        return None
+    from cstree_alg.independence.classes import class_size
+
+    return class_size(result.model)
+
 
 def _report(result: Learned) -> dict[str, Any]:
     from cstree_alg.io.model_file import to_document
 
     names = ("method", "optimal", "explanation", "bound")
+    search = {name: getattr(result, name) for name in names} | {"class_size": _class_size(result)}
     ties = {"ties": list(map(to_document, result.ties))} if result.ties else {}
-    return {name: getattr(result, name) for name in names} | fit_report(result) | ties
+    return search | fit_report(result) | ties
 
 
 def learn(
@@ -89,5 +101,8 @@ def learn(
     else:
         saved = f"; see them in {output}" if output else "; save them with -o FILE"
         print(f"Order: {', '.join(result.layout.names)}\nThe model has {n_stages:,} stages{saved}.")
+    if (size := _class_size(result) or 1) > 1:
+        how = f"`cstree-alg class {output}`" if output else "-o FILE and `cstree-alg class FILE`"
+        print(f"\nIts class has {size:,} trees, all with this score; list them with {how}.")
     if len(result.ties) > 1:
         print(f"\n{len(result.ties):,} models share this score; --json lists them.")

@@ -14,8 +14,6 @@ import numpy as np
 from cstree_alg.learning.scoring import Scorer
 from cstree_alg.model.staging import Face
 
-_PAIRS_AT_ONCE = 1 << 18
-
 
 def count_faces(sides: Iterable[int], most: int | None) -> int:
     """The number of faces that fix at most `most` sides of a box."""
@@ -24,6 +22,13 @@ def count_faces(sides: Iterable[int], most: int | None) -> int:
         by_size = [a + side * b for a, b in zip([*by_size, 0], [0, *by_size], strict=True)]
         by_size = by_size[: None if most is None else most + 1]
     return sum(by_size)
+
+
+def count_coverings(sides: Sequence[int], most: int | None) -> int:
+    """The size of a level's set-partitioning program: the pairs of a face and a node in it."""
+    if len(sides) <= 2 or (most is not None and most <= 2):
+        return 0
+    return count_faces([1] * len(sides), most) * count_faces((side - 1 for side in sides), most)
 
 
 class Box:
@@ -118,15 +123,24 @@ class Box:
         """Whether each face holds each node."""
         return (self.fixed[faces, None] & nodes) == self.values[faces, None]
 
+    @cached_property
+    def _incidence(self) -> tuple[np.ndarray, np.ndarray]:
+        """The number of nodes in each face, and their places in `nodes`, face after face."""
+        digits = (self.nodes & np.array(self._fields)[:, None]) >> np.c_[self._shifts[:-1]]
+        over = {(): np.zeros(len(self.nodes), np.int32)}
+        for subset in self._subsets[1:]:
+            last = subset[-1]
+            over[subset] = (over[subset[:-1]] * self.sides[last] + digits[last]).astype(np.int32)
+        lengths = [np.bincount(own) for own in over.values()]
+        members = [own.argsort(kind="stable").astype(np.int32) for own in over.values()]
+        return np.concatenate(lengths), np.concatenate(members)
+
     def incidence(self, faces: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The pairs (place in `faces`, place in `nodes`) where the face holds the node, by face."""
-        n_nodes = len(self.nodes)
-        step = 1 + _PAIRS_AT_ONCE // n_nodes
-        pairs = [
-            np.flatnonzero(self.containing(faces[i : i + step], self.nodes)) + i * n_nodes
-            for i in range(0, len(faces), step)
-        ]
-        return np.divmod(np.concatenate(pairs), n_nodes)
+        """The pairs (place in the sorted `faces`, place in `nodes`) where a face holds a node."""
+        lengths, members = self._incidence
+        chosen = np.zeros(len(lengths), bool)
+        chosen[faces] = True
+        return np.arange(len(faces)).repeat(lengths[faces]), members[chosen.repeat(lengths)]
 
     def fixing(self, faces: np.ndarray) -> np.ndarray:
         """Whether each face fixes each side."""

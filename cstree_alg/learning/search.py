@@ -9,7 +9,7 @@ import numpy as np
 
 from cstree_alg.errors import LimitError
 from cstree_alg.learning.backward import bhc_cs
-from cstree_alg.learning.boxes import count_faces
+from cstree_alg.learning.boxes import count_coverings, count_faces
 from cstree_alg.learning.exact import best_tree
 from cstree_alg.learning.found import Found
 from cstree_alg.learning.local import search_orders
@@ -31,8 +31,8 @@ MAX_CONTEXTS = 3**12
 MAX_COUNTS = 1 << 25
 """The most counts of one level: its contexts, times its outcomes, times the regimes."""
 
-MAX_COVERINGS = 1 << 29
-"""The most contexts times nodes in one set-partitioning program: 11 binary predecessors."""
+MAX_COVERINGS = 4**11
+"""The most entries in one set-partitioning program: those of 11 binary predecessors."""
 
 _EXACT_SHARE = 0.8
 
@@ -58,11 +58,6 @@ class Search:
         pools = (pool * (card > 1) for pool, card in zip(orders.pools, cards, strict=True))
         return [[cards[i] for i in set_bits(pool) if cards[i] > 1] for pool in pools]
 
-    def _coverings(self, sides: list[int]) -> int:
-        """The size of a level's set-partitioning program: its contexts times its nodes."""
-        nodes = count_faces((side - 1 for side in sides), self.most)
-        return count_faces(sides, self.most) * (nodes if len(sides) > 2 else 1)
-
     def _boxed_orders(self, method: str, most_coverings: float = inf) -> Orders:
         """The orders, if all contexts of each level can be listed."""
         orders, scorer = Orders(self.required, MAX_SEARCHED_STEPS), self.scorer
@@ -70,7 +65,7 @@ class Search:
             contexts = count_faces(sides, self.most)
             if (
                 contexts > min(MAX_CONTEXTS, MAX_COUNTS // (card * scorer.n_regimes))
-                or self._coverings(sides) > most_coverings
+                or count_coverings(sides, self.most) > most_coverings
             ):
                 bounded = ", --max-context 2," * (method == "exact")
                 raise LimitError(
@@ -95,7 +90,8 @@ class Search:
             return 2.5e-8 * len(orders.masks) * len(boxes) + counting * (self.most == 2)
         marginals = sum(count_faces([1] * len(sides), self.most) for sides in boxes)
         contexts = sum(count_faces(sides, self.most) for sides in boxes)
-        solving = 4e-4 * len(orders.masks) + 1e-7 * sum(map(self._coverings, boxes))
+        coverings = sum(count_coverings(sides, self.most) for sides in boxes)
+        solving = 4e-4 * len(orders.masks) + 2.5e-6 * coverings
         return solving + 1e-8 * marginals * rows + 3e-8 * contexts * subsets
 
     def auto(self) -> tuple[str, Found]:
