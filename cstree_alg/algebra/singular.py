@@ -38,6 +38,7 @@ print("done");
 quit;
 """
 _POLL_SECONDS = 0.05
+_MAX_ALARM = 1 << 30
 
 
 def _names(width: int) -> list[str]:
@@ -101,7 +102,8 @@ def _run(script: str, deadline: Deadline) -> list[str]:
         raise InputError("Singular is not on the PATH; install it, or use the default engine.")
     command = [program, "--quiet", "--no-tty", "--no-rc", "--no-shell"]
     with TemporaryFile("w+") as source, TemporaryFile("w+") as output:
-        source.write(script)
+        # Should this process be killed outright, the alarm still ends the other one.
+        source.write(f'system("alarm", {int(min(deadline.seconds, _MAX_ALARM)) + 2});{script}')
         source.seek(0)
         with subprocess.Popen(command, stdin=source, stdout=output, stderr=output) as process:
             try:
@@ -111,5 +113,6 @@ def _run(script: str, deadline: Deadline) -> list[str]:
                         process.wait(_POLL_SECONDS)
             finally:
                 process.kill()
+                process.wait()
         output.seek(0)
         return output.read().splitlines()

@@ -53,7 +53,7 @@ def ideal(
         Seconds that each computation may take before it is undecided.
     """
     import cstree_alg
-    from cstree_alg.files import write_file
+    from cstree_alg.files import check_writable, write_file
     from cstree_alg.io.model_file import load_structure
 
     if export is None and (output or kind == "map"):
@@ -62,6 +62,10 @@ def ideal(
         raise InputError("--export prints a script, so leave out --json.")
     if statement and kind != "vanishing":
         raise InputError("Give only one of --statement and --kind.")
+    if engine != "flint" and (statement or kind != "vanishing"):
+        raise InputError("--engine applies to the vanishing ideal only.")
+    if output:
+        check_writable(output)
     tree: Any = load_structure(model)
     if kind == "map":
         result: Any = cstree_alg.parametrization(tree)

@@ -21,7 +21,7 @@ from cstree_alg.verification.sliced.batch import Batch
 from cstree_alg.verification.sliced.bits import Flags, any_of, column
 
 QUICK_IDEALS = Reach(routine=500, most=10_000, per_task=1 << 6, outcomes=32)
-SLOW_IDEALS = replace(QUICK_IDEALS, routine=100, per_task=1 << 4)
+SLOW_IDEALS = replace(QUICK_IDEALS, routine=100, routine_outcomes=12, per_task=1 << 4)
 
 
 def _balanced_iff_binomial(tree: CStree) -> bool:
@@ -44,7 +44,7 @@ def _implies(
 
 
 def _saturates_to(ideal: Ideal, prime: Ideal) -> bool:
-    """`prime` contains no marginal, so it contains the saturation as soon as it contains `ideal`."""
+    """`prime` has no marginal, so it contains the saturation as soon as it contains `ideal`."""
     return ideal <= prime and ideal.saturation_contains(prime)
 
 
@@ -81,7 +81,7 @@ CLAIMS = (
         "The conclusions' minors, reduced by a Gröbner basis of the premises' saturated ideal.",
         WholeSpace(check_axioms),
         unit="instance",
-        reach=replace(QUICK_IDEALS, most=20_000_000),
+        reach=replace(QUICK_IDEALS, routine_outcomes=18, most=20_000_000),
     ),
     Claim(
         "theorem-3.3-ideals",
