@@ -7,6 +7,7 @@ and a `property` of its variable, which other programs skip, keeps the true one.
 import json
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import product
 from math import prod
 from typing import Any
@@ -22,7 +23,7 @@ from cstree_alg.io.exchange.parts import (
     parsing,
     split_cstree,
 )
-from cstree_alg.io.sheets import decoded
+from cstree_alg.io.text import decoded
 from cstree_alg.model.dags import from_dag
 from cstree_alg.model.staging import Staging
 from cstree_alg.model.variables import Outcome, Variable, as_variables, label_text, quoted
@@ -30,7 +31,9 @@ from cstree_alg.numeric.distribution import Distribution
 from cstree_alg.numeric.layout import MAX_PARAMETERS, Stage
 
 _KEYWORDS = "network|variable|probability|property|type|discrete|table|default"
-_NAME = re.compile(rf"(?!({_KEYWORDS})$)[A-Za-z_]\w*", re.ASCII)
+_LIKE_A_ROW = r"(table|default)(?=[\deE])"
+"""pgmpy takes the name `table1` for the start of a row of numbers."""
+_NAME = re.compile(rf"(?!({_KEYWORDS})$|.*{_LIKE_A_ROW})[A-Za-z_]\w*", re.ASCII)
 _LABEL = re.compile(rf"{_NAME.pattern}|\d+", re.ASCII)
 _PROPERTY = "cstree_alg = x"
 """What precedes the hexadecimal JSON of a variable's true name and labels."""
@@ -40,6 +43,7 @@ def _spellings(words: Sequence[Outcome], plain: re.Pattern[str], prefix: str) ->
     """Distinct plain words, which are the given ones where those will do."""
     texts = list(map(label_text, words))
     numbered = [re.sub(r"\W", "_", f"{prefix}{i}_{t}", flags=re.ASCII) for i, t in enumerate(texts)]
+    numbered = [re.sub(_LIKE_A_ROW, r"\1_", word) for word in numbered]
     kept = [t if plain.fullmatch(t) else other for t, other in zip(texts, numbered, strict=True)]
     return kept if len({word.lower() for word in kept}) == len(kept) else numbered
 
@@ -89,6 +93,15 @@ def write(value: object) -> bytes:
     return "\n".join([*lines, ""]).encode()
 
 
+@cache
+def _reader() -> Any:
+    """pgmpy's reader, with its grammars built once: that takes longer than most files do."""
+    base = optional("pgmpy.readwrite").BIFReader
+    grammars = ("get_variable_grammar", "get_probability_grammar")
+    built = {name: getattr(base, name)(None) for name in grammars}
+    return type("Reader", (base,), {name: lambda _, x=x: x for name, x in built.items()})
+
+
 def _variable(reader: Any, name: str) -> Variable:
     labels = reader.variable_states[name]
     for text in reader.variable_properties[name]:
@@ -106,15 +119,14 @@ def read(path: PathLike) -> Distribution:
     text = "".join(f"{line.rstrip()}\n" for line in decoded(read_bytes(path)).splitlines())
     if re.search(r"[{;]\s*default\s+[\d.]", text):
         raise InputError("`default` rows are not supported; give each row of the table.")
-    parser = optional("pgmpy.readwrite").BIFReader
+    if not re.search(r"\bvariable\s", text):
+        raise InputError("This is not a Bayesian network in BIF: it declares no variable.")
+    parser = _reader()
     with parsing("a Bayesian network in BIF"):
         reader = parser(string=text, include_properties=True)
         listed = as_variables([_variable(reader, name) for name in reader.variable_names])
-    variables, graph, tables = (
-        dict(zip(reader.variable_names, listed, strict=True)),
-        nx.DiGraph(),
-        {},
-    )
+    variables = dict(zip(reader.variable_names, listed, strict=True))
+    graph, tables = nx.DiGraph(), {}
     if len(re.findall(r"\bprobability\s*\(", reader.network)) != len(variables):
         raise InputError("A network needs exactly one probability block for each variable.")
     for name, variable in variables.items():

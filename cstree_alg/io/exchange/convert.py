@@ -49,7 +49,7 @@ def import_model(
     if format == "json":
         return load(path)
     if os.path.isfile(path) and os.path.getsize(path) > MAX_FILE_BYTES:
-        raise LimitError(f"{path} is larger than {MAX_FILE_BYTES >> 20} MB, the most to import.")
+        raise LimitError(f"{path} is larger than {MAX_FILE_BYTES >> 20} MiB, the most to import.")
     try:
         return _module(format).read(path, *([] if labels is None else [as_variables(labels)]))
     except CStreeError as error:

@@ -15,7 +15,14 @@ from cstree_alg.io.exchange.parts import assemble, float_vectors, note, split_cs
 from cstree_alg.io.sheets import Sheet, read_sheet
 from cstree_alg.model.context import Context
 from cstree_alg.model.cstree import CStree
-from cstree_alg.model.variables import Variable, as_variables, label_text, quoted, unknown_name
+from cstree_alg.model.variables import (
+    MAX_OUTCOMES,
+    Variable,
+    as_variables,
+    label_text,
+    quoted,
+    unknown_name,
+)
 from cstree_alg.numeric.distribution import Distribution
 from cstree_alg.numeric.layout import Stage
 
@@ -119,9 +126,12 @@ def read(path: PathLike, labels: tuple[Variable, ...] | None = None) -> CStree |
     rows = _rows(sheet, first)
     place, cells = next(rows, ("The line after the header", [""] * p))
     wanted = "its number of outcomes, as in the tables of the cstrees package"
-    variables = as_variables(
-        [Variable(k, _whole(x, place, k, wanted)) for k, x in zip(header[:p], cells, strict=False)]
-    )
+    cards = [
+        _whole(cell, place, name, wanted) for name, cell in zip(header[:p], cells, strict=False)
+    ]
+    if sum(cards) > MAX_OUTCOMES:
+        raise LimitError(f"The variables have more than {MAX_OUTCOMES:,} outcomes in all.")
+    variables = as_variables(map(Variable, header, cards))
     variables = variables if labels is None else _labelled(variables, labels)
     vectors: dict[Stage, list[float]] = {}
     stages: dict[str, list[Context]] = {}
@@ -133,14 +143,26 @@ def read(path: PathLike, labels: tuple[Variable, ...] | None = None) -> CStree |
     if not vectors:
         raise InputError("The table lists no stage.")
     tree = CStree(variables, stages)
-    if len(vectors) < tree.n_stages:
-        note("Some nodes are in none of the table's stages, so each is a stage of its own.")
-    if not any(vectors.values()):
-        return tree
     constant = {v.name for v in variables if v.card == 1}
+    uncovered = [
+        quoted(name)
+        for name, staging in zip(tree.names, tree.stagings, strict=True)
+        if name not in constant and len(stages.get(name, ())) < staging.n_stages
+    ]
+    if not any(vectors.values()):
+        if uncovered:
+            note(
+                f"Some nodes of {listing(uncovered)} are in no row, so each is a stage of its own."
+            )
+        return tree
+    if uncovered:
+        raise InputError(
+            f"Some nodes of {listing(uncovered)} are in no row, so they have no probabilities; "
+            "give every stage a row."
+        )
 
     def vector_of(stage: Stage) -> list[float] | None:
-        vector = [1.0] if stage.variable in constant else vectors.get(stage, [])
+        vector = [1.0] if stage.variable in constant else vectors[stage]
         return vector if any(vector) else None
 
     return assemble(tree, vector_of)

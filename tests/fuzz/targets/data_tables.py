@@ -19,12 +19,8 @@ def seeds():
         "é|B\nNone|01\nNA|TRUE\n|'=1+1\n",
         "A\nx\ny\n",
     ]
-    coronary = "".join(csv_chunks([cs.coronary()])).splitlines(keepends=True)
-    return [
-        *(text.encode() for text in texts),
-        texts[3].encode("utf-16"),
-        "".join(coronary[:9]).encode(),
-    ]
+    texts.append("".join("".join(csv_chunks([cs.coronary()])).splitlines(keepends=True)[:9]))
+    return [*(text.encode() for text in texts), texts[3].encode("utf-16")]
 
 
 def mutate(data, rng):

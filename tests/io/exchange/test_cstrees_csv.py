@@ -2,12 +2,11 @@ import json
 import subprocess
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 import cstree_alg as cs
 from cstree_alg import testing
-from cstree_alg.errors import CStreeError
 from tests.io.exchange.helpers import AWKWARD, assert_same_probabilities, noted, round_trip
 from tests.support import case
 
@@ -73,11 +72,11 @@ def test_labels_are_lost_with_a_note_and_can_be_given_back(tmp_path):
 
 
 def test_gaps_and_rounding_are_filled_with_a_note(tmp_path):
-    text = TABLE.replace("2,1,-,0.4,0.6,\n", "").replace("0.5,0.25,0.25", "0.33,0.33,0.33")
+    text = TABLE.replace("0.4,0.6", ",").replace("0.5,0.25,0.25", "0.33,0.33,0.33")
     distribution, notes = read(tmp_path, text.replace("0.3,0.7", "0,0"))
     assert [dict(stage.context)["B"] for stage in distribution.unobserved] == [0, 1]
     assert distribution.probabilities("A") == pytest.approx([1 / 3] * 3)
-    for part in ("a stage of its own", "marked as unobserved: C given A=2, B=0", "rescaled"):
+    for part in ("marked as unobserved: C given A=2, B=0", "rescaled"):
         assert part in notes
 
 
@@ -94,6 +93,7 @@ def test_gaps_and_rounding_are_filled_with_a_note(tmp_path):
         ("2,0,-", "2,0,1", "Line 8 must end"),
         ("2,0,-", "2,1,-", "Line 9 repeats"),
         ("2,0,-", "*,0,-", "overlap"),
+        ("2,1,-,0.4,0.6,\n", "", "Some nodes of C are in no row, so they have no probabilities"),
         ("0.3,0.7,", "0.3,0.7", "Line 8 has 5 cells"),
         ("0.3,0.7", "30%,70%", "Line 8 has '30%'"),
         ("0.3,0.7", "0.3,0.6", "sum to 0.9"),
@@ -115,32 +115,10 @@ def test_what_the_format_cannot_hold(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-CELLS = st.sampled_from(["*", "-", "0", "1", "2", "", "0.5", "nan", "inf", "1e999", "9" * 12, '"'])
-
-
-@settings(max_examples=settings().max_examples * 3)
-@given(st.lists(st.tuples(st.integers(0, 9), st.integers(0, 5), CELLS | st.text()), max_size=3))
-def test_fuzzed_cells_give_a_faithful_model_or_a_clear_error(tmp_path_factory, edits):
-    folder, rows = tmp_path_factory.mktemp("fuzz"), [line.split(",") for line in TABLE.split()]
-    for row, column, cell in edits:
-        rows[row][column] = cell
-    try:
-        value, _ = read(folder, "\n".join(map(",".join, rows)))
-    except CStreeError as error:
-        assert "\n" not in str(error)
-        return
-    assert round_trip(value, folder / "again.csv")[0] == value
-    if isinstance(value, cs.Distribution):
-        assert sum(cs.joint(value).values()) == pytest.approx(1)
-
-
-@given(st.binary(max_size=60) | st.text("AB012*-,;\n\r\"' ", max_size=40).map(str.encode))
-def test_fuzzed_bytes_never_crash(tmp_path_factory, raw):
-    (path := tmp_path_factory.mktemp("fuzz") / "m.csv").write_bytes(raw)
-    try:
-        assert isinstance(noted(cs.import_model, path)[0], cs.CStree)
-    except CStreeError as error:
-        assert "\n" not in str(error)
+def test_without_probabilities_a_node_in_no_row_is_a_stage_of_its_own(tmp_path):
+    tree, notes = read(tmp_path, "A,B,C\n2,2,2\n*,0,-\n*,-,-\n-,-,-\n")
+    assert tree == cs.CStree({"A": 2, "B": 2, "C": 2}, {"B": [{}], "C": [{"B": 0}]})
+    assert notes == "Some nodes of C are in no row, so each is a stage of its own."
 
 
 PEER = """

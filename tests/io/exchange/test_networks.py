@@ -8,6 +8,7 @@ from hypothesis import given, settings
 
 import cstree_alg as cs
 from cstree_alg import testing
+from cstree_alg.io.exchange import bif
 from tests.io.exchange.helpers import AWKWARD, assert_same_probabilities, noted, round_trip
 from tests.support import case
 
@@ -71,7 +72,7 @@ def test_a_network_gives_its_dag_and_probabilities(tmp_path):
         ("( Hose )", "( Rain )", "not a Bayesian network"),
         ("probability ( Hose ) {\n  table 0.875, 0.125;\n}", "", "exactly one probability block"),
         ("( Hose ) {\n  table", "( Hose | Wet ) {\n  (yes) 1, 0;\n  (no)", "cycle"),
-        (NETWORK, "Not a network.", "at least one variable"),
+        (NETWORK, "Not a network.", "declares no variable"),
     ],
 )
 def test_a_bad_network_names_its_fault(tmp_path, old, new, message):
@@ -92,16 +93,23 @@ def test_bif_keeps_the_distribution_and_says_when_it_loses_stages(tmp_path_facto
 
 @needs_pgmpy
 def test_other_programs_see_plain_spellings_and_we_see_the_true_ones(tmp_path):
-    from pgmpy.readwrite import BIFReader
-
     back, notes = round_trip(cs.random_distribution(AWKWARD, rng=7), tmp_path / "m.bif")
     assert back.variables == AWKWARD.variables
     assert "cannot spell the name or the labels of P. Work" in notes
-    network = BIFReader(tmp_path / "m.bif").get_model()
+    network = bif._reader()(tmp_path / "m.bif").get_model()
     assert network.check_model()
     assert network.states["v0_P__Work"] == ["s0__140", "s1__140", "s2_50_"]
     edited = (tmp_path / "m.bif").read_text().replace("s2_50_", "half")
     assert read(tmp_path, edited).variables[0].outcomes == ("s0__140", "s1__140", "half")
+
+
+@needs_pgmpy
+def test_names_that_contain_keywords_survive(tmp_path):
+    names = ["table1", "defaultE", "my_variable", "probability_", "property_type", "network"]
+    stages = {name: [{names[0]: x} for x in names[:2]] for name in names[1:]}
+    tree = cs.CStree(dict.fromkeys(names, names[:2]), stages)
+    distribution = cs.random_distribution(tree, rng=8)
+    assert round_trip(distribution, tmp_path / "m.bif")[0] == distribution
 
 
 def test_bif_needs_probabilities_and_tables_of_a_bounded_size(tmp_path):
