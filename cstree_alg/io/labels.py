@@ -10,11 +10,13 @@ from typing import Any
 import numpy as np
 
 from cstree_alg.errors import InputError
+from cstree_alg.io.blocks import CodedCells
 from cstree_alg.io.csv_text import NOT_A_NUMBER, unguarded
 from cstree_alg.io.sheets import Cells
 from cstree_alg.model.variables import Outcome, label_text, quoted
 from cstree_alg.numeric.table import MISSING, index_type
 
+_FEW = 16
 NUMBER = re.compile(r"[+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][+-]?\d{1,3})?")
 
 
@@ -48,6 +50,12 @@ def in_natural_order(labels: Sequence[Outcome]) -> list[Outcome]:
     return sorted(labels, key=lambda x: Decimal(x.replace(",", ".") if isinstance(x, str) else x))
 
 
+def _are_small_codes(cells: Cells) -> bool:
+    if not (isinstance(cells, np.ndarray) and cells.dtype.kind in "iu" and len(cells)):
+        return False
+    return 0 <= np.bitwise_or.reduce(cells) < _FEW
+
+
 class LabelColumn:
     """Collects a column chunk by chunk, as one number for each distinct cell."""
 
@@ -62,7 +70,14 @@ class LabelColumn:
 
     def add(self, cells: Cells) -> None:
         """Take the next cells."""
-        if isinstance(cells, np.ndarray) and cells.dtype.kind in "iubf":
+        if isinstance(cells, CodedCells):
+            numbers = self._numbered(cells.distinct).take(cells.codes)
+        elif _are_small_codes(cells):
+            codes = np.asarray(cells, np.int8)
+            seen, places = seen_labels(range(codes.max() + 1), codes), np.zeros(_FEW, np.int32)
+            places[seen] = self._numbered(seen)
+            numbers = places.take(codes)
+        elif isinstance(cells, np.ndarray) and cells.dtype.kind in "iubf":
             cells = np.ascontiguousarray(cells)
             distinct = np.unique(cells)
             numbers = self._numbered(distinct.tolist())[np.searchsorted(distinct, cells)]
@@ -81,11 +96,20 @@ class LabelColumn:
         places: dict[Outcome, int] = {}
         labels = (cell_label(cell, is_text=self._is_text) for cell in self._numbers)
         recode = [MISSING if x is None else places.setdefault(x, len(places)) for x in labels]
-        return list(places), np.array(recode, index_type([len(self)]))[np.concatenate(self._chunks)]
+        return list(places), recoded(np.concatenate(self._chunks), [*recode, MISSING])
+
+
+def recoded(codes: np.ndarray, recode: list[int]) -> np.ndarray:
+    """`recode[code]` for each code. The last entry of `recode` is for `MISSING`."""
+    if recode == [*range(len(recode) - 1), MISSING]:
+        return codes
+    return np.array(recode, index_type([max(recode) + 1])).take(codes)
 
 
 def seen_labels(labels: Sequence[Outcome], codes: np.ndarray) -> list[int]:
     """The places of the labels that occur in `codes`."""
+    if len(labels) <= _FEW:
+        return [place for place in range(len(labels)) if place in codes]
     return np.flatnonzero(np.bincount(codes[codes != MISSING], minlength=len(labels))).tolist()
 
 

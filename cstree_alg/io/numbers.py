@@ -7,6 +7,7 @@ from contextlib import suppress
 import numpy as np
 
 from cstree_alg.errors import InputError
+from cstree_alg.io.blocks import CodedCells
 from cstree_alg.io.labels import NUMBER, cell_label
 from cstree_alg.io.sheets import Cells
 from cstree_alg.model.variables import quoted
@@ -28,6 +29,7 @@ class NumberColumn:
 
     def add(self, cells: Cells) -> None:
         """Take the next cells."""
+        cells = list(cells) if isinstance(cells, CodedCells) else cells
         if self._decimal != ",":
             with suppress(ValueError, TypeError, OverflowError):
                 numbers = np.array(cells, float)

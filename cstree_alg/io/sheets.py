@@ -14,16 +14,19 @@ import numpy as np
 
 from cstree_alg.errors import InputError, listing
 from cstree_alg.files import PathLike, read_bytes
+from cstree_alg.io.blocks import Block
 from cstree_alg.io.text import decoded
 from cstree_alg.model.variables import unknown_name
 
 Cells = Sequence[Any] | np.ndarray
 Line = tuple[int, list[str]]
+Chunk = tuple[np.ndarray, Callable[[int], Cells]]
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 SEPARATORS = [",", ";", "\t", "|"]
 MAX_TABLE_BYTES = 1 << 30
 _CHUNK_CELLS = 1 << 15
+_BLOCK_BYTES = 1 << 19
 _HEAD_ROWS = 60
 _QUOTED = re.compile(r"""(?<![^,;|\s])"(?:[^"]|"")*+"|['~\\]""")
 """Quoted cells, and marks that the sniffer might take for quotes or escapes, which we never do."""
@@ -34,7 +37,7 @@ class Sheet:
     """A table before its cells are interpreted."""
 
     header: list[str]
-    chunks: Iterator[tuple[np.ndarray, Callable[[int], Cells]]]
+    chunks: Iterator[Chunk]
     """Consecutive rows: their numbers in the source, and a function that gives a column's cells."""
     unit: str = "line"
     is_text: bool = True
@@ -42,25 +45,31 @@ class Sheet:
     """The categories of the columns that list them."""
 
 
-def _text_lines(raw: bytes, separator: str | None) -> Iterator[Line]:
-    from clevercsv import Sniffer
-
-    stream = io.TextIOWrapper(io.BytesIO(decoded(raw).encode()), "utf-8", newline="")
-    head = stream.readlines(1 << 12)
+def _separator(text: bytes, given: str | None) -> str:
+    head = io.TextIOWrapper(io.BytesIO(text), "utf-8", newline="").readlines(1 << 12)
     if any("\0" in line for line in head):
         raise InputError("This is not a text table: it has NUL bytes; save it as CSV in UTF-8.")
-    if separator is None:
-        dialect = Sniffer().sniff(_QUOTED.sub("x", "".join(head))[: 1 << 14], SEPARATORS)
-        if dialect is None and any(map(str.strip, head)):
-            raise InputError("The separator is unclear; give it with --separator (separator=...).")
-        separator = (dialect and dialect.delimiter) or ","
-    if len(separator) != 1 or separator in '"\r\n':
-        raise InputError(f"A separator is one character, such as ';', not {separator!r}.")
-    reader = csv.reader(chain(head, stream, "\n"), delimiter=separator, skipinitialspace=True)
-    number = start = 0
+    if given is not None:
+        if len(given) != 1 or given in '"\r\n':
+            raise InputError(f"A separator is one character, such as ';', not {given!r}.")
+        return given
+    from clevercsv import Sniffer
+
+    dialect = Sniffer().sniff(_QUOTED.sub("x", "".join(head))[: 1 << 14], SEPARATORS)
+    if dialect is None and any(map(str.strip, head)):
+        raise InputError("The separator is unclear; give it with --separator (separator=...).")
+    return (dialect and dialect.delimiter) or ","
+
+
+def _text_lines(text: bytes, separator: str, offset: int = 0, before: int = 0) -> Iterator[Line]:
+    """The rows from a byte `offset` on, where `before` lines have gone by."""
+    (buffer := io.BytesIO(text)).seek(offset)
+    stream = io.TextIOWrapper(buffer, "utf-8", newline="")
+    reader = csv.reader(chain(stream, "\n"), delimiter=separator, skipinitialspace=True)
+    number = start = before
     try:
         for row in reader:
-            start, number = number + 1, reader.line_num
+            start, number = number + 1, before + reader.line_num
             yield start, row
     except csv.Error as error:
         raise InputError(f"Line {number + 1} is not valid CSV: {error}.") from None
@@ -132,10 +141,8 @@ def _header_place(head: list[Line]) -> int:
     return len(fills) - 1
 
 
-def _chunks(
-    lines: Iterable[Line], width: int, unit: str
-) -> Iterator[tuple[np.ndarray, Callable[[int], Cells]]]:
-    def chunk(numbers: list[int], cells: list[str]) -> tuple[np.ndarray, Callable[[int], Cells]]:
+def _chunks(lines: Iterable[Line], width: int, unit: str) -> Iterator[Chunk]:
+    def chunk(numbers: list[int], cells: list[str]) -> Chunk:
         return np.array(numbers, int), lambda column: cells[column::width]
 
     numbers: list[int] = []
@@ -160,6 +167,35 @@ def _chunks(
     yield chunk(numbers, cells)
 
 
+def _text_chunks(text: bytes, separator: str, lines: Iterator[Line], width: int) -> Iterator[Chunk]:
+    """One chunk row by row, then whole blocks for as long as they are regular."""
+    chunks = _chunks(lines, width, "line")
+    yield next(chunks)
+    if separator not in SEPARATORS:
+        yield from chunks
+    elif following := next(lines, None):
+        before = following[0] - 1
+        last = next(islice(re.finditer(rb"\r\n?|\n|\Z", text), before - 1, None))
+        offset = last.end()
+        size = max(_BLOCK_BYTES, offset // before * 1024)  # enough rows, however wide they are
+        while (end := text.find(b"\n", offset + size) + 1 or len(text)) > offset and (
+            block := Block.of(text[offset:end], separator, width)
+        ):
+            yield before + 1 + np.arange(block.height), block.column
+            offset, before = end, before + block.height
+        yield from _chunks(_text_lines(text, separator, offset, before), width, "line")
+
+
+def _header(lines: Iterator[Line]) -> tuple[list[str], Iterator[Line]]:
+    """The columns' names, and the rows after them."""
+    head = list(islice(lines, _HEAD_ROWS))
+    place = _header_place(head)
+    header, body = [cell.strip() for cell in head[place][1]], head[place + 1 :]
+    while not header[-1] and not any("".join(row[len(header) - 1 :]).strip() for _, row in body):
+        header.pop()
+    return header, chain(body, lines)
+
+
 def read_sheet(
     path: PathLike,
     *,
@@ -169,14 +205,12 @@ def read_sheet(
 ) -> Sheet:
     """Open a CSV, TSV or workbook. With `names`, it has no header."""
     raw = read_bytes(path, limit=MAX_TABLE_BYTES)
-    is_workbook = Path(path).suffix.lower() in WORKBOOKS
-    lines = _workbook_lines(raw, sheet) if is_workbook else _text_lines(raw, separator)
-    unit = "row" if is_workbook else "line"
-    if names is not None:
-        return Sheet(list(names), _chunks(lines, len(names), unit), unit)
-    head = list(islice(lines, _HEAD_ROWS))
-    place = _header_place(head)
-    header, body = [cell.strip() for cell in head[place][1]], head[place + 1 :]
-    while not header[-1] and not any("".join(row[len(header) - 1 :]).strip() for _, row in body):
-        header.pop()
-    return Sheet(header, _chunks(chain(body, lines), len(header), unit), unit)
+    if Path(path).suffix.lower() in WORKBOOKS:
+        lines = _workbook_lines(raw, sheet)
+        header, lines = _header(lines) if names is None else (list(names), lines)
+        return Sheet(header, _chunks(lines, len(header), "row"), "row")
+    text = decoded(raw).encode()
+    separator = _separator(text, separator)
+    lines = _text_lines(text, separator)
+    header, lines = _header(lines) if names is None else (list(names), lines)
+    return Sheet(header, _text_chunks(text, separator, lines, len(header)))

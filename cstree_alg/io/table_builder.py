@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from cstree_alg.errors import InputError
-from cstree_alg.io.labels import are_numbers, in_natural_order, same_text, seen_labels
+from cstree_alg.io.labels import are_numbers, in_natural_order, recoded, same_text, seen_labels
 from cstree_alg.io.numbers import bin_labels, quantile_cuts
 from cstree_alg.io.table_request import COUNT, Columns, Request, too_many_outcomes
 from cstree_alg.model.interventional import OBSERVATIONAL
@@ -157,14 +157,14 @@ class TableBuilder:
             outcomes = in_natural_order(outcomes)
         places = {label: place for place, label in enumerate(outcomes)}
         recode = [*(places.get(label, MISSING) for label in labels), MISSING]
-        return name, outcomes, np.array(recode, index_type([len(outcomes)]))[codes]
+        return name, outcomes, recoded(codes, recode)
 
     def _as_variable(
         self, name: str, labels: list[Outcome], codes: np.ndarray
     ) -> tuple[Variable, np.ndarray]:
         if (variable := self.request.variables.get(name)) is None:
             return Variable(name, labels), codes
-        recode = np.full(len(labels) + 1, MISSING, index_type([variable.card]))
+        recode = [MISSING] * (len(labels) + 1)
         for place in seen_labels(labels, codes):
             try:
                 recode[place] = cell_index(variable, labels[place])
@@ -172,4 +172,4 @@ class TableBuilder:
                 many = len(labels) > max(MOST_NUMBERS, variable.card) and are_numbers(labels)
                 hint = " To cut measurements into bins, use --discretise." if many else ""
                 raise InputError(f"In {self._first(codes == place)}: {error}{hint}") from None
-        return variable, recode[codes]
+        return variable, recoded(codes, recode)
