@@ -1,5 +1,6 @@
 """`cstree-alg class`."""
 
+from decimal import Decimal
 from itertools import islice
 from pathlib import Path
 
@@ -29,8 +30,8 @@ def equivalence_class(
         raise InputError(f"--limit takes a number from 1 up, and no --count; got {limit}.")
     structure = load_structure(model)
     if count:
-        size = classes.class_size(structure)
-        print_json({"count": size} if json else size)
+        size = Decimal(classes.class_size(structure))  # unlike an int, it prints at any length
+        print(f'{{"count": {size}}}' if json else size)
         return
     for member in islice(classes.equivalence_class(structure), limit):
         if json:

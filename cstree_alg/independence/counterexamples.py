@@ -25,6 +25,7 @@ from cstree_alg.model.variables import Outcome, quoted
 MAX_POINT_SIZE = 20_000
 """The most probabilities that a counterexample may have."""
 
+_SHRINKING_STEPS = 50_000
 _ATTEMPTS = 30
 _LINES = 12
 
@@ -38,12 +39,14 @@ def failing_atom(pair: Pair, where: dict[int, int], kept: Iterable[int]) -> Atom
     return min(pair), max(pair), tuple(sorted(values.items()))
 
 
-def _small_submodel(tree: CStree, atom: Atom) -> CStree:
-    """A submodel on which the atom still fails, less the variables that are independent in it."""
+def _small_submodel(tree: CStree, atom: Atom) -> CStree | None:
+    """A submodel on which the atom still fails, less its independent variables, if soon found."""
     i, j, face = atom
     dependence = Dependence(tree, EVIDENCE_STEPS)
     active = ancestors(tree, (i, j), face)
     for level in sorted(active, reverse=True):
+        if dependence.regions.made > _SHRINKING_STEPS:
+            return None
         if any(dependence.interactions(1 << i, 1 << j, 0, face, levels=active - {level})):
             active.remove(level)
     kept = sorted({i, j}.union(active, *(tree.stagings[level].parents for level in active)))
@@ -115,7 +118,7 @@ def _described(
 
 def _counterexample(tree: CStree, statement: Statement, atom: Atom) -> Evidence | None:
     small, context = _small_submodel(tree, atom), tree.context(atom[2])
-    if small.dimension + small.n_stages > MAX_POINT_SIZE:
+    if small is None or small.dimension + small.n_stages > MAX_POINT_SIZE:
         return None
     first, second = (tree.variables[k] for k in atom[:2])
     names = [first.name, second.name]

@@ -19,6 +19,13 @@ EVIDENCE_STEPS = 100_000
 MAX_DEPTH = 200
 """The most variables that one diagram may depend on."""
 
+MAX_FACES = 100_000
+"""The most largest faces that are listed for one set."""
+
+
+def _too_deep() -> LimitError:
+    return LimitError(f"The answer turns on more than {MAX_DEPTH} variables at once.")
+
 
 class Node:
     """A branch on `variable`, with one child for each outcome. `support` masks what it reads."""
@@ -31,7 +38,7 @@ class Node:
             if isinstance(child, Node):
                 self.support |= child.support
         if self.support.bit_count() > MAX_DEPTH:
-            raise LimitError(f"The answer turns on more than {MAX_DEPTH} variables at once.")
+            raise _too_deep()
 
 
 Diagram = int | Node
@@ -84,6 +91,8 @@ class Diagrams:
         for face in faces:
             if not face:
                 return 1
+            if len(face) > MAX_DEPTH:
+                raise _too_deep()
             variable, value = face[-1]
             groups.setdefault(variable, {}).setdefault(value, []).append(face[:-1])
         union: Diagram = 0
@@ -190,9 +199,12 @@ class Diagrams:
             for child in f.children:
                 everywhere = self.both(everywhere, child)
             free = self.largest_faces(everywhere)
-            self._primes[f] = free.union(
+            faces = free.union(
                 (*face, (f.variable, value))
                 for value, child in enumerate(f.children)
                 for face in self.largest_faces(child) - free
             )
+            if len(faces) > MAX_FACES:
+                raise LimitError(f"There are more than {MAX_FACES:,} contexts, too many to list.")
+            self._primes[f] = faces
         return self._primes[f]

@@ -48,6 +48,8 @@ class Regions:
         self._guards = sum(1 << start - 1 for start in self.starts[1:])
         self._known: dict[Diagram, Region] = {1: EVERYWHERE}
         self._steps_left = 0
+        self.made = 0
+        """The number of unions taken so far, as a measure of work."""
 
     def of(self, f: Diagram) -> Region:
         """The region of a diagram other than 0."""
@@ -71,6 +73,7 @@ class Regions:
 
     def union(self, terms: Iterable[Term], freed: int, fields: int) -> Region | None:
         """The region with these parts, or None if it is empty."""
+        self.made += 1
         ones, guards, kept = self._ones, self._guards, ~fields
         faces, possible, excluded = [], [], kept
         for term in terms:
