@@ -94,13 +94,35 @@ def by_target(tree, targets):
     return orders, {r: [twins.florets(tree.names, f, o) for o in orders] for r, f in joints.items()}
 
 
+def flipped(stages, names):
+    return {
+        (variable, frozenset((n, x ^ (n in names)) for n, x in context.items()))
+        for variable, contexts in stages.items()
+        for context in contexts
+    }
+
+
+def pairs_up_to_symmetry(tree, targets):
+    """Pairs of targets, each with the number that swapping them or flipping outcomes gives."""
+    numbers = {frozenset(flipped(target, ())): n for n, target in enumerate(targets)}
+    images = [
+        [numbers[frozenset(flipped(target, names))] for target in targets]
+        for names in twins.subsets(tree.names[:-1])
+        if flipped(tree.stages, names) == flipped(tree.stages, ())
+    ]
+    for pair in combinations_with_replacement(range(len(targets)), 2):
+        orbit = {(image[i], image[j]) for image in images for i, j in (pair, pair[::-1])}
+        if pair == min(orbit):
+            yield *pair, len(orbit)
+
+
 def test_the_class_of_every_model_with_any_two_targets_on_three_variables():
     labelled = 0
     for tree, weight in trees_up_to_relabelling(3):
         targets, cards = list(twins.every_target(tree)), dict.fromkeys(tree.names, 2)
         orders, florets = by_target(tree, targets)
         faces = [ca.InterventionalCStree(tree, {"I": target}).target("I") for target in targets]
-        for i, j in combinations_with_replacement(range(len(targets)), 2):
+        for i, j, alike in pairs_up_to_symmetry(tree, targets):
             model = ca.InterventionalCStree.from_faces(tree, {"I": faces[i], "J": faces[j]})
             regimes = (florets[r] for r in ("observational", f"I{i:03}", f"J{j:03}"))
             through = (
@@ -111,7 +133,7 @@ def test_the_class_of_every_model_with_any_two_targets_on_three_variables():
             assert set(map(twins.description, ca.equivalence_class(model))) == {
                 description for size, description in through if size == dimension
             }
-            labelled += weight * (1 if i == j else 2)
+            labelled += weight * alike
     assert labelled == sum(4**tree.n_stages for tree in ca.cstrees(3)) == 263_040
 
 

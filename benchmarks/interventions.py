@@ -1,0 +1,73 @@
+"""Section 4: its sweeps, complete targets, interventional classes, and splitting a class."""
+
+import random
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import cstree_alg as cs
+from benchmarks.harness import Row, command, timed, within
+from cstree_alg.independence.classes import least_member
+from cstree_alg.verification.claims import interventional, repairs
+from tests.drawing.models import sparse
+from tests.support import case, case_path
+
+
+def _targeted(tree: cs.CStree, n: int, rng: random.Random) -> cs.InterventionalCStree:
+    """`n` targets, each one stage of one variable."""
+    names = rng.sample(tree.names, n)
+    return cs.InterventionalCStree(
+        tree, {f"I{k}": {name: [rng.choice(tree.stages_of(name))]} for k, name in enumerate(names)}
+    )
+
+
+def _sweeps() -> Iterator[Row]:
+    own = [claim.id for claim in interventional.CLAIMS]
+    used = command("verify", *own, "-p", 4)
+    name = "`verify` Section 4 on 829,368 trees with a complete target, with certificates"
+    yield Row(name, used.seconds, megabytes=used.megabytes)
+    used = command("verify", *own, *(claim.id for claim in repairs.CLAIMS), "--workers", 1)
+    name = "`verify` Section 4 and all repairs on the usual spaces, one core"
+    yield within(name, used.seconds, 12, megabytes=used.megabytes)
+
+
+def _large_models(rng: random.Random) -> Iterator[Row]:
+    for p in (100, 1000):
+        model = _targeted(sparse(p, rng.random()), p // 10, rng)
+        words = f"{p:,} sparse variables, {p // 10} targets"
+        other = least_member(model)
+        yield Row(f"is_complete, {words}", timed(lambda m=model: cs.is_complete(m)))
+        yield Row(f"equivalent, {words}", timed(lambda m=model, o=other: cs.equivalent(m, o)))
+    model = _targeted(sparse(100, rng.random()), 10, rng)
+    seconds = timed(lambda: cs.context_i_dags(model))
+    yield Row("context_i_dags, 100 sparse variables, 10 targets", seconds)
+
+
+def _splits(rng: random.Random) -> Iterator[Row]:
+    trees = {f"{p} sparse variables": sparse(p, rng.random()) for p in (8, 20)}
+    for words, tree in {"the coronary tree": case("coronary-paper"), **trees}.items():
+        seconds = timed(lambda t=tree: cs.target_splits(t), repeat=2)
+        yield Row(f"target_splits, {words}", seconds, note=f"class of {cs.class_size(tree):,}")
+
+
+def _distributions(rng: random.Random) -> Iterator[Row]:
+    model = _targeted(sparse(16, rng.random()), 2, rng)
+    point = cs.random_distribution(model, rng=rng.randrange(1 << 32))
+    joints = {regime: cs.joint(point, regime=regime) for regime in model.regimes}
+    seconds = timed(lambda: cs.lies_in_model(model, joints), repeat=2)
+    yield Row("lies_in_model, 3 tables of 65,536 outcomes", seconds)
+
+
+def measure(seed: int) -> Iterator[Row]:
+    rng = random.Random(seed)
+    yield from _sweeps()
+    yield from _large_models(rng)
+    yield from _splits(rng)
+    yield from _distributions(rng)
+    used = command("targets", case_path("coronary-paper"))
+    yield Row("`targets` on the coronary tree", used.seconds, megabytes=used.megabytes)
+    with tempfile.TemporaryDirectory() as folder:
+        cs.save(sparse(1000, rng.random()), path := Path(folder, "model.json"))
+        used = command("targets", path, "--candidates", "none")
+        name = "`targets --candidates none` on 1,000 sparse variables"
+        yield Row(name, used.seconds, megabytes=used.megabytes)
