@@ -20,6 +20,9 @@ from cstree_alg.learning.tilings import TilingSearch
 from cstree_alg.model.staging import set_bits
 from cstree_alg.progress import Progress
 
+_SKETCHES = ((1, 0.1), (2, 0.3), (3, 0.5), (4, 0.7))
+"""The first climbs bound the size of contexts, and end by this share of the time."""
+
 _WIDTHS = (1, 2, 4, 9, 16, 64)
 _KICK = 4
 _POLISHED_FACES = 3**8
@@ -30,13 +33,11 @@ _CACHE_BYTES = 500e6
 class _Climber:
     """An order, and a plan for each variable that uses only its predecessors."""
 
-    def __init__(
-        self, scorer: Scorer, required: Sequence[int], most: int | None, deadline: float
-    ) -> None:
+    def __init__(self, scorer: Scorer, required: Sequence[int], deadline: float) -> None:
         splits, self.required, self.deadline = Splits(scorer), required, deadline
-        self.splitters = [Splitter(splits, v, most, deadline) for v in range(len(required))]
-        self.order, self.width, self.slack = first_order(required), 1, 100 * scorer.tolerance
-        self.plans = [splitter.plan(0, 1) for splitter in self.splitters]
+        self.splitters = [Splitter(splits, v, deadline) for v in range(len(required))]
+        self.order, self.effort, self.slack = first_order(required), (1, 0), 100 * scorer.tolerance
+        self.plans = [splitter.plan(0, *self.effort) for splitter in self.splitters]
         self._most_contexts = _CACHE_BYTES / (1000 + 8 * (sum(scorer.cards) + len(required)))
 
     @property
@@ -45,11 +46,11 @@ class _Climber:
 
     def _improved(self, variable: int, plan: Plan, allowed: int) -> Plan:
         """The better of a plan and a fresh one."""
-        fresh = self.splitters[variable].plan(allowed, self.width)
+        fresh = self.splitters[variable].plan(allowed, *self.effort)
         return fresh if fresh.score >= plan.score else plan._replace(wanted=fresh.wanted)
 
-    def widen(self, width: int) -> None:
-        self.width = width
+    def widen(self, width: int, depth: int) -> None:
+        self.effort = width, depth
         for variable, allowed in prefixes(self.order).items():
             self.plans[variable] = self._improved(variable, self.plans[variable], allowed)
 
@@ -70,7 +71,7 @@ class _Climber:
                 break
             old, other_bit = plans[other], 1 << other
             if step > 0:
-                new = self.splitters[other].plan(allowed, self.width) if old.used & bit else old
+                new = self.splitters[other].plan(allowed, *self.effort) if old.used & bit else old
                 allowed |= other_bit
                 if own.wanted & other_bit:
                     own = self._improved(variable, own, allowed)
@@ -78,7 +79,7 @@ class _Climber:
                 allowed ^= other_bit
                 new = self._improved(other, old, allowed | bit) if old.wanted & bit else old
                 if own.used & other_bit:
-                    own = self.splitters[variable].plan(allowed, self.width)
+                    own = self.splitters[variable].plan(allowed, *self.effort)
             gain += new.score - old.score
             swaps.append((gain + own.score - plans[variable].score, own, new))
         return swaps
@@ -110,13 +111,13 @@ class _Climber:
             step = 1 if shift > 0 else -1
             self.move(variable, self._slide(variable, step, abs(shift)), step)
 
-    def climb(self, random: np.random.Generator) -> None:
+    def climb(self, random: np.random.Generator, deadline: float) -> None:
         """Move variables until none gains."""
         gain = np.inf
         while gain > self.slack:
             gain = 0.0
             for variable in random.permutation(len(self.order)).tolist():
-                if monotonic() > self.deadline:
+                if monotonic() > deadline:
                     return
                 gain += self._move_to_best_place(variable, random)
                 if sum(len(own.contexts) for own in self.splitters) > self._most_contexts:
@@ -131,7 +132,7 @@ def _polished(
     given = list(set_bits(plan.used))
     small = count_faces((scorer.cards[i] for i in given), most) <= _POLISHED_FACES
     if len(given) > 1 and small and monotonic() < deadline:
-        search = TilingSearch(scorer, variable, given, most)
+        search = TilingSearch(scorer.on([variable, *given]), variable, given, most)
         search.tighten(-np.inf, deadline)
         if search.lower > plan.score + scorer.tolerance:
             return search.level
@@ -149,16 +150,21 @@ def search_orders(
     """The best tree found by `deadline`, or sooner if the last round stops improving."""
     start = monotonic()
     seconds = max(deadline - start, 1e-3)
-    climber = _Climber(scorer, required, most, deadline - _POLISHING_SHARE * seconds)
+    climber = _Climber(scorer, required, deadline - _POLISHING_SHARE * seconds)
+    deepest = len(required) if most is None else most
+    for depth, share in _SKETCHES:
+        if depth < deepest:
+            climber.widen(1, depth)
+            climber.climb(random, start + share * seconds)
     rounds: list[Found] = []
     for width in _WIDTHS:
-        climber.widen(width)
-        climber.climb(random)
+        climber.widen(width, deepest)
+        climber.climb(random, climber.deadline)
         failures = 0
         while failures < 2 * len(required) / width and monotonic() < climber.deadline:
             score, order, plans = climber.score, climber.order[:], climber.plans[:]
             climber.kick(random)
-            climber.climb(random)
+            climber.climb(random, climber.deadline)
             failures = 0 if climber.score > score + climber.slack else failures + 1
             if climber.score < score - climber.slack:
                 climber.order, climber.plans = order, plans

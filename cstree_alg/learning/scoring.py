@@ -1,16 +1,17 @@
 """The score of a stage. A tree's score is the sum over its stages, which every search relies on."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
+from itertools import combinations
 from math import prod
 from typing import Self
 
 import numpy as np
 
-from cstree_alg.numeric.table import Table
+from cstree_alg.numeric.table import Table, group_rows
 
-_CELLS_AT_ONCE = 1 << 20
+_CELLS_AT_ONCE = 1 << 17
 
 
 def log_likelihoods(counts: np.ndarray) -> np.ndarray:
@@ -21,29 +22,44 @@ def log_likelihoods(counts: np.ndarray) -> np.ndarray:
 
 
 @cache
-def regime_subsets(n_regimes: int) -> np.ndarray:
-    """One row of zeros and ones for each set of regimes without the first, the empty set first."""
-    return (2 * np.arange(1 << (n_regimes - 1))[:, None] >> np.arange(n_regimes) & 1).astype(float)
+def regime_subsets(n_regimes: int, size: int) -> np.ndarray:
+    """One row of zeros and ones for each set of `size` regimes without the first."""
+    chosen = np.array(list(combinations(range(1, n_regimes), size)), int)
+    return np.eye(n_regimes)[chosen].sum(axis=1)
 
 
-def targeted_scores(counts: np.ndarray, penalty: float) -> np.ndarray:
-    """The score of each stage when each row of `regime_subsets` targets it.
+def targeted_scores(counts: np.ndarray, penalty: float, subsets: np.ndarray) -> np.ndarray:
+    """The score of each stage when each row of `subsets` targets it.
 
     `counts` has the axes regime, outcome and stage. A regime that targets a stage pays for its own
     parameters there, and the other regimes share the observational ones.
     """
-    subsets, cost = regime_subsets(len(counts)), penalty * (counts.shape[1] - 1)
-    shared = log_likelihoods(np.tensordot(1 - subsets, counts, 1))
+    cost = penalty * (counts.shape[1] - 1)
+    pooled = (1 - subsets) @ counts.reshape(len(counts), -1)
+    shared = log_likelihoods(pooled.reshape(len(subsets), *counts.shape[1:]))
     return shared - cost + subsets @ (log_likelihoods(counts) - cost)
 
 
 def stage_scores(counts: np.ndarray, penalty: float) -> np.ndarray:
-    """The score of each stage with its best targets; the axes are as in `targeted_scores`."""
+    """The score of each stage with its best targets; the axes are as in `targeted_scores`.
+
+    No targets fit better than all of them, so most stages soon cannot pay for one more.
+    """
+    cost = penalty * (counts.shape[1] - 1)
     if len(counts) == 1:
-        return log_likelihoods(counts[0]) - penalty * (counts.shape[1] - 1)
-    step = max(1, (_CELLS_AT_ONCE >> len(counts)) // counts.shape[1])
-    chunks = (counts[..., start : start + step] for start in range(0, counts.shape[2], step))
-    return np.concatenate([targeted_scores(chunk, penalty).max(axis=0) for chunk in chunks])
+        return log_likelihoods(counts[0]) - cost
+    best, apart = log_likelihoods(counts.sum(axis=0)) - cost, log_likelihoods(counts).sum(axis=0)
+    for size in range(1, len(counts) - 1):
+        hopeful = np.flatnonzero(apart - (size + 1) * cost > best)
+        if not len(hopeful):
+            break
+        subsets = regime_subsets(len(counts), size)
+        step = 1 + _CELLS_AT_ONCE // (len(subsets) * counts.shape[1])
+        for start in range(0, len(hopeful), step):
+            own = hopeful[start : start + step]
+            found = targeted_scores(counts[..., own], penalty, subsets).max(axis=0)
+            best[own] = np.maximum(best[own], found)
+    return np.maximum(best, apart - len(counts) * cost)
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +81,15 @@ class Scorer:
         columns, weights = np.ascontiguousarray(table.codes.T), table.counts.astype(float)
         n_regimes = max(1, len(table.regimes))
         return cls(table.cards, columns, weights, table.regime_codes, n_regimes, penalty)
+
+    def on(self, variables: Sequence[int]) -> Self:
+        """A quicker scorer that is right only for `variables`: rows that agree there are merged."""
+        keys = [self.regimes, *(self.columns[i] for i in variables)]
+        rows, groups = group_rows(keys, len(self.weights))
+        weights = np.bincount(groups, self.weights)
+        return replace(
+            self, columns=self.columns[:, rows], weights=weights, regimes=self.regimes[rows]
+        )
 
     @cached_property
     def tolerance(self) -> float:

@@ -48,16 +48,15 @@ class _Context:
         self.pairs, self.score = pairs, score
         self.ranking: list[int] | None = None
         self.parts: dict[int, list[_Context]] = {}
-        self.plans: dict[int, list[Plan]] = {}
+        self.plans: dict[tuple[int, int], list[Plan]] = {}
 
 
 class Splitter:
-    """Plans the levels of `variable`, with contexts on at most `most` variables."""
+    """Plans the levels of `variable`."""
 
-    def __init__(self, splits: Splits, variable: int, most: int | None, deadline: float) -> None:
+    def __init__(self, splits: Splits, variable: int, deadline: float) -> None:
         scorer = splits.scorer
         self._splits, self._variable, self._deadline = splits, variable, deadline
-        self._most = len(scorer.cards) if most is None else most
         self._starts = splits.starts.tolist()
         self._slack = scorer.tolerance
         cards = np.array(scorer.cards)
@@ -71,15 +70,17 @@ class Splitter:
         """Free the memory of all contexts."""
         self.contexts = {0: _Context(0, float(self._splits.scorer.scores(self._variable, ())[0]))}
 
-    def plan(self, allowed: int, width: int) -> Plan:
-        """A staging by the variables in the mask `allowed`.
+    def plan(self, allowed: int, width: int, depth: int) -> Plan:
+        """A staging by the variables in the mask `allowed`, with `depth` or fewer in each context.
 
         The `width` most promising splits are tried, and the square root of that in each part.
         """
-        return self._plan(self.contexts[0], allowed, width)
+        return self._plan(self.contexts[0], allowed, width, depth)
 
-    def _plan(self, context: _Context, allowed: int, width: int) -> Plan:
-        plans = context.plans.setdefault(width, [])
+    def _plan(self, context: _Context, allowed: int, width: int, depth: int) -> Plan:
+        if not depth:
+            return Plan(context.score, 0, 0)
+        plans = context.plans.setdefault((width, depth), [])
         for plan in plans:
             if plan[1] & allowed == plan[1] and not plan[2] & allowed:
                 return plan
@@ -93,7 +94,7 @@ class Splitter:
                 continue
             score, parts = 0.0, []
             for part in context.parts.get(variable) or self._split(context, variable):
-                plan = self._plan(part, allowed, isqrt(width))
+                plan = self._plan(part, allowed, isqrt(width), depth - 1)
                 score += plan[0]
                 used |= plan[1]
                 wanted |= plan[2]
@@ -109,11 +110,7 @@ class Splitter:
 
     def _rank(self, context: _Context) -> list[int]:
         context.ranking, context.n_gaining = [], 0
-        if (
-            context.score < self._ceiling
-            and context.pairs.bit_count() < self._most
-            and monotonic() < self._deadline
-        ):
+        if context.score < self._ceiling and monotonic() < self._deadline:
             pairs = list(set_bits(context.pairs))
             context.part_scores = self._splits.scores(self._variable, pairs)
             totals = self._splits.totals(context.part_scores)

@@ -35,19 +35,19 @@ def best_targets(
 ) -> tuple[float, InterventionalCStree]:
     """The best target of each regime, with the model's score. Ties go to fewer regimes."""
     columns = scorer.columns[[table.position(name) for name in tree.names]]
-    subsets, total = regime_subsets(scorer.n_regimes), 0.0
+    sizes, total = range(scorer.n_regimes), 0.0
+    subsets = np.vstack([regime_subsets(scorer.n_regimes, size) for size in sizes])
     chosen: dict[str, list[tuple[int, Face]]] = {label: [] for label in table.regimes[1:]}
     for k, (staging, blocks) in enumerate(zip(tree.stagings, _blocks(tree, targets), strict=True)):
         stages = Level.of_faces(tree.cards, staging.stages).locate(columns, scorer.weights.shape)
         shape = (scorer.n_regimes, tree.cards[k], staging.n_stages)
         cells = np.ravel_multi_index((scorer.regimes, columns[k], stages), shape)
         counts = np.bincount(cells, scorer.weights, np.prod(shape)).reshape(shape)
-        scores = targeted_scores(counts, scorer.penalty)
-        total += scores[0].sum()
+        total += targeted_scores(counts, scorer.penalty, subsets[:1]).sum()
         for block in blocks:
-            gains = (scores[:, block] - scores[0, block]).sum(axis=1)
-            best = (gains >= gains.max() - scorer.tolerance / 1024).argmax()
-            total += gains[best]
+            scores = targeted_scores(counts[..., block], scorer.penalty, subsets).sum(axis=1)
+            best = (scores >= scores.max() - scorer.tolerance / 1024).argmax()
+            total += scores[best] - scores[0]
             for regime in np.flatnonzero(subsets[best]):
                 chosen[table.regimes[regime]] += [(k, staging.stages[i]) for i in block]
     return float(total), InterventionalCStree.from_faces(tree, chosen)
