@@ -43,7 +43,7 @@ def _exhaust(items: Iterable[object]) -> None:
 
 
 def _iteration(name: str, space: cs.CStrees, start: int) -> Row:
-    """Building the levels' tables is included."""
+    """No staging that an earlier row built is reused."""
     level_stagings.cache_clear()
     stop = min(start + TREES, space.count)
     seconds = timed(lambda: _exhaust(space.between(start, stop)), repeat=1)

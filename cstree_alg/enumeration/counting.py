@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from cstree_alg.enumeration import depth_three
 from cstree_alg.enumeration.boxes import Cards, as_bound, as_cards, describe, shape
-from cstree_alg.enumeration.orders import order_sums
+from cstree_alg.enumeration.orders import n_prefixes, order_sums
 from cstree_alg.enumeration.particles import MAX_ESTIMATED_NODES
 from cstree_alg.enumeration.shallow import count_shallow
 from cstree_alg.enumeration.slabs import count_by_slabs, find_cut
@@ -20,6 +20,8 @@ MAX_BELL_NODES = 1 << 14
 """The most nodes in a level whose partitions are counted."""
 MAX_DEGREE = 5_000
 """The largest number of stages, or dimension, in a table of counts."""
+MAX_TABLE_BITS = 1 << 32
+"""The most that the tables of all the sets of first variables may take together."""
 
 
 def _method(sides: Cards, bound: int, *, polynomial: bool) -> Callable[[Any, Progress], Any] | None:
@@ -60,7 +62,7 @@ def _counter(
 
 def _check_levels(cards: Cards, max_context: int | None, *, polynomial: bool) -> None:
     """Refuse before any long work, by trying each level that can come last."""
-    for card in set(cards) - {1}:
+    for card in sorted(set(cards) - {1}):
         place = cards.index(card)
         _counter(cards[:place] + cards[place + 1 :], max_context, polynomial=polynomial)
 
@@ -161,8 +163,15 @@ def tabulate_cstrees(
     cards = space_cards(space)
     exponents = {card: card - 1 if by == "dimension" else 1 for card in cards}
     widest = _most_stages(shape(cards)[:-1], max_context)
-    _check_degree(widest * sum(exponents[card] for card in cards))
+    degree = widest * sum(exponents[card] for card in cards)
+    _check_degree(degree)
     _check_levels(cards, max_context, polynomial=True)
+    bits = count_cstrees(cards, max_context=max_context).bit_length()
+    if n_prefixes(cards) * degree * bits > MAX_TABLE_BITS:
+        raise LimitError(
+            f"Counting the CStrees on {describe(cards)} by {by} takes too much memory; "
+            "use fewer variables, or leave out --by."
+        )
 
     @cache
     def by_stages(before: Cards) -> Any:

@@ -15,6 +15,11 @@ MAX_SPACE_SIZE = 2_000_000
 """The most such collections times variables, and ten times the most outcomes times variables."""
 
 
+def n_prefixes(cards: Cards) -> int:
+    """The number of values that `order_sums` holds."""
+    return prod(total + 1 for total in Counter(cards).values())
+
+
 def order_sums(cards: Cards, level: Callable[[Cards, int], Any]) -> dict[Cards, Any]:
     """Sums over orders of the product of `level(predecessors, card)`, as numbers or polynomials.
 
@@ -22,8 +27,7 @@ def order_sums(cards: Cards, level: Callable[[Cards, int], Any]) -> dict[Cards, 
     remaining variables. So `()` holds the total. The longest prefixes are evaluated first, so that
     a refusal comes before any other work.
     """
-    totals = Counter(sorted(cards))
-    prefixes = prod(total + 1 for total in totals.values())
+    totals, prefixes = Counter(sorted(cards)), n_prefixes(cards)
     if prefixes > MAX_PREFIXES or max(prefixes, 10 * max(cards)) * len(cards) > MAX_SPACE_SIZE:
         raise LimitError(
             f"Summing over the orders of {describe(cards)} is past the limit; "

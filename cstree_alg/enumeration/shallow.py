@@ -12,10 +12,15 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from itertools import accumulate
+from math import prod
 from typing import Any
 
-from cstree_alg.enumeration.boxes import Cards
+from cstree_alg.enumeration.boxes import Cards, describe
+from cstree_alg.errors import LimitError
 from cstree_alg.model.staging import Face
+
+MAX_FACES = 1 << 17
+"""The most faces that a ranked tiling may have."""
 
 
 def count_shallow(cards: Cards, bound: int, weight: Any) -> Any:
@@ -42,6 +47,11 @@ class ShallowTilings:
     """
 
     def __init__(self, cards: Cards, bound: int) -> None:
+        if prod(sorted(cards, reverse=True)[:bound]) > MAX_FACES:
+            raise LimitError(
+                f"A staging after {describe(cards)} can have more than {MAX_FACES:,} stages, "
+                "too many to rank or list; use fewer outcomes, or at most 1 context variable."
+            )
         self._cards = cards
         self._base = len(cards) if bound == 2 else 1
         sizes = [self._base**card - self._n_repeats(root) for root, card in enumerate(cards)]

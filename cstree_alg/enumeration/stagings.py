@@ -1,7 +1,7 @@
 """All stagings of one level, in rank order."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import pairwise
 from math import prod
 from typing import overload
@@ -133,21 +133,31 @@ class Stagings(Sequence[Staging]):
             for begin, end in pairwise([0, *listed.sum(axis=1).cumsum().tolist()]):
                 yield self._staging(faces[begin:end])
 
+    def _pattern(self, face: Face) -> np.ndarray:
+        """For each node of a face the variables that the face fixes, as bits; 0 elsewhere."""
+        pattern = np.zeros(prod(self.cards), np.uint8)
+        pattern[list(set_bits(face_nodes(self.cards, face)))] = sum(1 << i for i, _ in face)
+        return pattern
+
     @cached_property
     def masks(self) -> np.ndarray:
         """See `fixed_masks`."""
-        graph, n_nodes = self._tilings, prod(self.cards)
-        if not isinstance(graph, Tilings) or self.size * n_nodes > MAX_MASK_CELLS:
+        n_nodes = prod(self.cards)
+        if len(self.cards) > 8 or self.size * n_nodes > MAX_MASK_CELLS:
             raise LimitError(f"The stagings after {describe(self.cards)} are too many to tabulate.")
-        patterns = np.zeros((len(graph.faces) + 1, n_nodes), np.uint8)
-        for number, face in enumerate(map(self._own, graph.faces)):
-            nodes = list(set_bits(face_nodes(self.cards, face)))
-            patterns[number, nodes] = sum(1 << position for position, _ in face)
         masks = np.zeros((self.size, n_nodes), np.uint8)
-        for low in range(0, self.size, 16 * _BLOCK):
-            high = min(low + 16 * _BLOCK, self.size)
-            for numbers in graph.block(low, high).T:
-                masks[low:high] |= patterns.take(numbers, axis=0)
+        if isinstance(graph := self._tilings, Tilings):
+            patterns = np.array([*map(self._pattern, map(self._own, graph.faces)), masks[0]])
+            for low in range(0, self.size, 16 * _BLOCK):
+                high = min(low + 16 * _BLOCK, self.size)
+                for numbers in graph.block(low, high).T:
+                    masks[low:high] |= patterns.take(numbers, axis=0)
+        else:
+            pattern, every = cache(self._pattern), sum(1 << i for i in self._axes)
+            for row, staging in zip(masks, self._made(0, self.size), strict=True):
+                row[:] = sum(map(pattern, staging.faces))
+                if staging.n_singletons:
+                    row[row == 0] = every
         masks.flags.writeable = False
         return masks
 

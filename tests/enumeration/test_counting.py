@@ -148,6 +148,7 @@ def test_progress_ends_at_the_total():
         (ca.tabulate_stagings, 7, {}, "by number of stages"),
         (ca.tabulate_stagings, (100, 100), {}, "5,000 rows"),
         (ca.tabulate_cstrees, 8, {}, "by number of stages"),
+        (ca.tabulate_cstrees, 400, {"max_context": 2}, "too much memory"),
         (ca.count_dags, 401, {}, "at most 400"),
         (ca.count_staged_trees, 16, {}, "16,384 nodes"),
     ],

@@ -89,7 +89,7 @@ def test_a_staging_of_another_family_has_no_rank(stranger):
         family.rank(stranger)
 
 
-@pytest.mark.parametrize("cards", [(), (2, 2, 2), (2, 3, 2)])
+@pytest.mark.parametrize("cards", [(), (2, 2, 2), (2, 3, 2), (70,), (8, 9)])
 def test_masks_say_what_each_stage_fixes(cards):
     expected = [
         [sum(1 << i for i, _ in staging.stage_of(node)) for node in twins.nodes_of(cards)]
@@ -98,7 +98,7 @@ def test_masks_say_what_each_stage_fixes(cards):
     assert np.array_equal(fixed_masks(cards), expected)
 
 
-@pytest.mark.parametrize("cards", [6, 11, 10_001, (100_000,) * 3])
+@pytest.mark.parametrize("cards", [6, 11, (400, 400), 10_001, (100_000,) * 3])
 def test_levels_past_the_limit_are_refused(cards):
     with pytest.raises(LimitError):
         all_stagings(cards)

@@ -100,9 +100,8 @@ def test_a_space_may_be_drawn():
 
 
 def test_trees_shrink_to_the_smallest_that_is_not_a_dag():
-    tree = testing.simplest(
-        testing.cstrees(max_variables=8, max_outcomes=4), lambda t: not t.is_dag()
-    )
+    trees = testing.cstrees(max_variables=8, max_outcomes=4)
+    tree = testing.simplest(trees, lambda t: not t.is_dag())
     assert (tree.names, tree.cards, tree.dimension) == (("X1", "X2", "X3"), (2, 2, 2), 5)
 
 
