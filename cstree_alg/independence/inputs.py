@@ -14,7 +14,7 @@ def as_structure(model: Model) -> CStree | InterventionalCStree:
     if not isinstance(model, CStree | InterventionalCStree):
         raise InputError(
             f"Expected a CStree, not a {type(model).__name__}; "
-            "read a file with `load_structure`, or take the `.model` of a fit or distribution."
+            "read a file with `load`, or take the `.model` of a fit or distribution."
         )
     return model
 

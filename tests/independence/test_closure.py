@@ -153,7 +153,7 @@ def test_labels_are_read_by_their_type():
         ),
         (
             lambda: closure("figure-1.json"),
-            "Expected a CStree, not a str; read a file with `load_structure`, "
+            "Expected a CStree, not a str; read a file with `load`, "
             "or take the `.model` of a fit or distribution.",
         ),
     ],

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 import cstree_alg as cs
 from cstree_alg import testing
+from cstree_alg.independence.atoms import atom_table
 from cstree_alg.independence.diagrams import Diagrams
 from cstree_alg.independence.elimination import Dependence
 from cstree_alg.independence.graphs import edges_by_context
@@ -41,6 +42,10 @@ def edges_by_closure(tree, derived, context):
     }
 
 
+def in_one_order():
+    return [tree for tree in cs.cstrees(4) if tree.names == ("X1", "X2", "X3", "X4")]
+
+
 def relabelled_least(tree):
     """Whether no flip of outcomes gives a tree with smaller stages."""
     own = [list(staging.faces) for staging in tree.stagings]
@@ -51,10 +56,8 @@ def relabelled_least(tree):
 
 
 def test_every_tree_on_four_variables():
-    family, everything = cs.cstrees(4), os.environ.get("CSTREE_ALG_EXHAUSTIVE")
-    names = tuple(f"X{i}" for i in range(1, 5))
-    one_order = [tree for tree in family if tree.names == names]
-    for tree in family if everything else filter(relabelled_least, one_order):
+    everything = os.environ.get("CSTREE_ALG_EXHAUSTIVE")
+    for tree in cs.cstrees(4) if everything else filter(relabelled_least, in_one_order()):
         derived = cs.closure(tree)
         assert atoms_by_elimination(tree, derived.table) == derived.atoms
         assert cs.stagewise_contexts(tree) == cs.minimal_contexts(tree)
@@ -64,11 +67,7 @@ def test_every_tree_on_four_variables():
 
 def test_signatures_and_closures_give_the_same_classes_on_four_variables():
     """Each tree is moved into every order, so all 59,136 are compared."""
-    diagrams, table, pairs = (
-        Diagrams((2,) * 4),
-        cs.closure(cs.CStree(cs.cstrees(4).unrank(0).variables)).table,
-        set(),
-    )
+    diagrams, table, pairs = Diagrams((2,) * 4), atom_table([2] * 4), set()
     moves = {
         places: [
             table.index(places[i], places[j], tuple(sorted((places[k], x) for k, x in face)))
@@ -76,7 +75,7 @@ def test_signatures_and_closures_give_the_same_classes_on_four_variables():
         ]
         for places in permutations(range(4))
     }
-    for tree in (tree for tree in cs.cstrees(4) if tree.names == ("X1", "X2", "X3", "X4")):
+    for tree in in_one_order():
         atoms = cs.closure(tree).atoms
         for places, move in moves.items():
             [signature] = signatures(diagrams, tree, places)
@@ -94,9 +93,8 @@ def test_every_atom_on_five_and_six_variables():
 def test_statements_and_graphs_on_up_to_seven_variables(tree, data):
     derived, point = cs.closure(tree), Point(tree)
     for statement in data.draw(st.lists(testing.statements(tree), min_size=4, max_size=4)):
-        assert (
-            bool(cs.holds(tree, statement)) == (statement in derived) == point.satisfies(statement)
-        )
+        answer = cs.holds(tree, statement).value
+        assert answer == (statement in derived) == point.satisfies(statement)
     for context, edges in list(edges_by_context(tree).items())[-3:]:
         assert set(edges) == edges_by_closure(tree, derived, context)
 
