@@ -10,7 +10,10 @@ for all nodes v and w of one stage, where v_i is the child of v along the label 
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import mul
+from random import Random
 from typing import TYPE_CHECKING
 
 from flint import fmpz_mpoly
@@ -18,6 +21,7 @@ from flint import fmpz_mpoly
 from cstree_alg.algebra.expansion import Parameters
 from cstree_alg.algebra.florets import (
     Floret,
+    Stage,
     branching_node,
     parent,
     path_labels,
@@ -30,6 +34,8 @@ from cstree_alg.model.staged_tree import Node, as_staged_tree
 
 if TYPE_CHECKING:
     import sympy
+
+_MODULUS = (1 << 61) - 1
 
 
 @dataclass(frozen=True)
@@ -45,6 +51,15 @@ class Imbalance:
         a, b, c, d = (f"t({', '.join(map(repr, child))})" for child in self.children)
         first, second = self.nodes
         return f"The nodes {first!r} and {second!r} share a stage, but {a}·{b} ≠ {c}·{d}."
+
+
+def _at_a_point(shapes: Sequence[tuple[int, ...]], stages: Sequence[Stage]) -> list[int]:
+    """Each subtree's polynomial at one point. Products that differ there need no expansion."""
+    rng, values = Random(0), [1]
+    point = [[rng.randrange(_MODULUS) for _ in stage[0]] for stage in stages]
+    for stage, *children in shapes[1:]:
+        values.append(sum(map(mul, point[stage], map(values.__getitem__, children))) % _MODULUS)
+    return values
 
 
 def _unbalanced(model: Model) -> tuple[int, Floret, Floret, int] | None:
@@ -69,8 +84,13 @@ def _unbalanced(model: Model) -> tuple[int, Floret, Floret, int] | None:
                     suspects.append((left, right, (number, first, other, label)))
     if not suspects:
         return None
+    listed = list(shapes)
+    values = _at_a_point(listed, stages)
+    for (a, b), (c, d), found in suspects:
+        if (values[a] * values[b] - values[c] * values[d]) % _MODULUS:
+            return found
     parameters = Parameters(sum(len(stage[0]) for stage in stages))
-    listed, polynomials = list(shapes), [parameters.one]
+    polynomials = [parameters.one]
 
     def product(pair: tuple[int, int]) -> fmpz_mpoly:
         for stage, *children in listed[len(polynomials) : max(pair) + 1]:

@@ -5,9 +5,10 @@ the slow route that needs no theory, against which the quick ones are checked.
 """
 
 from collections.abc import Hashable, Iterable, Sequence
+from functools import reduce
 from heapq import heapify, heappop, heappush
 
-from flint import fmpz_mpoly, fmpz_mpoly_ctx
+from flint import fmpz_mat, fmpz_mpoly, fmpz_mpoly_ctx
 
 from cstree_alg.algebra.florets import Stage, parent, stage_florets
 from cstree_alg.algebra.matrices import (
@@ -26,6 +27,8 @@ from cstree_alg.model.staging import Face
 MAX_PARAMETERS = 1 << 12
 MAX_EXPANSION = 1 << 28
 """The most exponents, terms times parameters, that one product may expand to."""
+_LONG = range(1 << 6, 1 << 17)
+"""Numbers of terms. Past these, a greatest common divisor would delay Ctrl-C."""
 
 
 class Parameters:
@@ -58,8 +61,18 @@ class Parameters:
         return first * second
 
     def have_rank_one(self, rows: Iterable[Sequence[fmpz_mpoly]]) -> bool:
-        """Whether all 2 × 2 minors are zero. No entry is zero, so those at one corner suffice."""
+        """Whether all 2 × 2 minors are zero. No entry is zero, so those at one corner suffice.
+
+        Long entries are not multiplied as they are. One integer point usually refutes the claim,
+        and if the rank is one, most of the first row is a common factor.
+        """
         top, *rest = rows
+        if len(top[0]) in _LONG:
+            point = range(2, self._ring.nvars() + 2)
+            if fmpz_mat([[entry(*point) for entry in row] for row in (top, *rest)]).rank() > 1:
+                return False
+            common = reduce(fmpz_mpoly.gcd, top)
+            top = [entry / common for entry in top]
         return all(
             self.product(top[0], entry) == self.product(above, row[0])
             for row in rest

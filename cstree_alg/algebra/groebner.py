@@ -2,6 +2,12 @@
 
 Where the Hilbert series is known beforehand, it says how many elements each degree lacks, and the
 remaining S-pairs of that degree are never formed. That removes nearly all reductions to zero.
+
+python-flint supplies the rationals and the series, but its `buchberger_naive` is not used. It takes
+no Hilbert series and no degree bound, so on `b5_dag_diamondtail` it needs 8.6 s against 0.2 s here
+(`benchmarks/algebra.py`), and sympy stalls on 4 variables. It is also one call into C, which no
+time limit or Ctrl-C can stop, and it gives neither minimal generators nor cofactors. The tests
+compare this module with sympy, Singular and Macaulay2.
 """
 
 from collections.abc import Iterable, Iterator, Sequence

@@ -15,7 +15,7 @@ from flint import fmpq_mpoly, fmpq_mpoly_ctx
 from cstree_alg.algebra.deadline import Deadline
 from cstree_alg.algebra.packed import Polynomial, check_degree, quotient, text
 from cstree_alg.algebra.rees import Plan, Relations, descend
-from cstree_alg.algebra.staircase import hilbert_series
+from cstree_alg.algebra.staircase import Series, hilbert_series
 from cstree_alg.errors import InputError, LimitError
 
 _PRELUDE = """
@@ -28,9 +28,9 @@ proc saturated(ideal J, poly form) {{
   return(simplify(subst(J, y, form), 2));
 }}
 """
+_MINIMAL = "list found = mstd(I);"
 _REPORT = """
 short = 0;
-list found = mstd(I);
 int i;
 for (i = 1; i <= ncols(found[1]); i++) { print("lead " + string(leadmonom(found[1][i]))); }
 for (i = 1; i <= ncols(found[2]); i++) { print("generator " + string(found[2][i])); }
@@ -62,18 +62,27 @@ def relations(growth: Plan, deadline: Deadline) -> Relations:
             lines.append(f"I = saturated(I + ideal({', '.join(minors)}), x{stage[-1][0]});")
         if grown is not growth.rounds[-1]:
             lines += [f"I = subst(I, x{f[0]}, {_sum(f)});" for stage in grown for f in stage]
-    generators, series = _solve(lines, len(growth.leaves), deadline)
-    return Relations(descend(generators, growth.rounds[-1], growth.leaves, deadline), series)
+    generators, known = _solve([*lines, _MINIMAL], len(growth.leaves), deadline)
+    return Relations(descend(generators, growth.rounds[-1], growth.leaves, deadline), known)
 
 
 def saturation(
     generators: Sequence[Polynomial], forms: Iterable[Iterable[int]], width: int, deadline: Deadline
 ) -> Relations:
     """An ideal saturated by some sums of variables."""
+    lines = [_assignment(generators, width), *(f"I = saturated(I, {_sum(f)});" for f in forms)]
+    return _solve([*lines, _MINIMAL], width, deadline)
+
+
+def series(generators: Sequence[Polynomial], width: int, deadline: Deadline) -> Series | None:
+    """The Hilbert series of an ideal."""
+    lines = [_assignment(generators, width), "list found = std(I), ideal(0);"]
+    return _solve(lines, width, deadline).series
+
+
+def _assignment(generators: Sequence[Polynomial], width: int) -> str:
     names = _names(width)
-    lines = [f"I = {', '.join(text(generator, names) for generator in generators)};"]
-    lines += [f"I = saturated(I, {_sum(form)});" for form in forms]
-    return _solve(lines, width, deadline)
+    return f"I = {', '.join(text(generator, names) for generator in generators) or 0};"
 
 
 def _solve(lines: Sequence[str], width: int, deadline: Deadline) -> Relations:

@@ -38,10 +38,12 @@ def vanishing_ideal(
     if engine not in get_args(Engine):
         raise InputError(f"There is no engine {engine!r}; choose from {listing(get_args(Engine))}.")
     deadline, ring = Deadline(time_limit), ideal_ring(model)
-    if engine == "flint" and is_balanced(model):
-        binomials = toric_binomials(ring.tree, deadline)
-        return Ideal.from_polynomials(ring, _in_order(binomials), time_limit, minimal=True)
-    return _kernel(ring, stage_florets(model), engine, deadline)
+    if not is_balanced(model):
+        return _kernel(ring, stage_florets(model), engine, deadline)
+    binomials, series = _in_order(toric_binomials(ring.tree, deadline)), None
+    if engine == "singular":
+        series = singular.series(binomials, len(ring), deadline)
+    return Ideal.from_polynomials(ring, binomials, time_limit, series=series, minimal=True)
 
 
 def kernel_by_elimination(model: Model) -> Ideal:

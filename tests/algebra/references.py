@@ -43,7 +43,7 @@ def staged(**florets):
 
 
 HARD = dag_tree((), [1], [1], [2, 3], [4], [1, 5])
-"""Its ideal takes minutes with either engine."""
+"""Its ideal takes a long time with either engine."""
 
 COLLIDER = dag_tree((), (), [1, 2])
 TWO_FLIPS = staged(a=["", "0", "1"])

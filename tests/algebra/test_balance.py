@@ -11,7 +11,7 @@ from hypothesis import given, settings
 
 import cstree_alg as ca
 from cstree_alg import testing
-from tests.algebra.references import COLLIDER, DRUG, TWO_FLIPS, chain, reference
+from tests.algebra.references import COLLIDER, DRUG, TWO_FLIPS, chain, dag_tree, reference
 
 TREES = testing.cstrees(3) | testing.staged_trees(3) | testing.general_staged_trees(max_florets=6)
 
@@ -54,6 +54,11 @@ def test_different_subtrees_can_have_one_interpolating_polynomial():
     tree = ca.StagedTree(labels)
     assert ca.is_balanced(tree) and is_balanced_by_definition(tree)
     assert ca.vanishing_ideal(tree) == ca.stage_ideal(tree).saturate()
+
+
+def test_imbalance_in_a_large_tree_needs_no_expansion():
+    tree = dag_tree((), (), [1, 2], *([k] for k in range(3, 12)))
+    assert ca.find_imbalance(tree).nodes == ((0,), (1,))
 
 
 def test_interpolating_polynomials():

@@ -84,6 +84,10 @@ def test_a_staged_tree_that_is_no_cstree():
 def test_vanishing_on_a_long_chain_expands_only_what_it_needs():
     assert ca.vanishes("X1 _||_ X3 | X2", chain(100))
     assert not ca.vanishes("X1 _||_ X3", chain(100))
+    assert ca.vanishes("X1 _||_ X12 | X6", chain(12))
+    assert not ca.vanishes("X1 _||_ X7 | X12", chain(12))
+    with pytest.raises(ca.LimitError, match="too large to expand"):
+        ca.vanishes("X1 _||_ X40 | X20", chain(40))
 
 
 @given(TREES)

@@ -1,7 +1,6 @@
 """Vanishing ideals: the reference values, and every route against the others."""
 
 import pytest
-import sympy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -94,7 +93,8 @@ def test_variables_with_one_outcome_change_nothing():
 def test_a_balanced_tree_needs_no_basis_for_its_generators():
     ideal = ca.vanishing_ideal(chain(7))
     assert ideal.generator_degrees == {2: 3640}
-    assert all(sympy.sympify(text).is_Add for text in ideal.generator_texts()[::500])
+    sample = map(ideal.ring.expression, ideal.polynomials[::500])
+    assert all(map(ca.parametrization(chain(7)).vanishes, sample))
 
 
 @needs("singular")
