@@ -10,6 +10,7 @@ from heapq import heapify, heappop, heappush
 
 from flint import fmpz_mat, fmpz_mpoly, fmpz_mpoly_ctx
 
+from cstree_alg.algebra.deadline import TIME_LIMIT, Deadline
 from cstree_alg.algebra.florets import Stage, parent, stage_florets
 from cstree_alg.algebra.matrices import (
     Matrix,
@@ -27,8 +28,9 @@ from cstree_alg.model.staging import Face
 MAX_PARAMETERS = 1 << 12
 MAX_EXPANSION = 1 << 28
 """The most exponents, terms times parameters, that one product may expand to."""
-_LONG = range(1 << 6, 1 << 17)
-"""Numbers of terms. Past these, a greatest common divisor would delay Ctrl-C."""
+_LONG = 1 << 6
+_MAX_FACTORED = 1 << 14
+"""With more terms than this, a greatest common divisor would delay Ctrl-C."""
 
 
 class Parameters:
@@ -67,12 +69,13 @@ class Parameters:
         and if the rank is one, most of the first row is a common factor.
         """
         top, *rest = rows
-        if len(top[0]) in _LONG:
+        if (terms := max(map(len, top))) >= _LONG:
             point = range(2, self._ring.nvars() + 2)
             if fmpz_mat([[entry(*point) for entry in row] for row in (top, *rest)]).rank() > 1:
                 return False
-            common = reduce(fmpz_mpoly.gcd, top)
-            top = [entry / common for entry in top]
+            if terms <= _MAX_FACTORED:
+                common = reduce(fmpz_mpoly.gcd, top)
+                top = [entry / common for entry in top]
         return all(
             self.product(top[0], entry) == self.product(above, row[0])
             for row in rest
@@ -173,7 +176,7 @@ class PolynomialMap:
         self._marginals[face] = marginal
 
 
-def vanishes(statement: StatementLike, model: Model) -> bool:
+def vanishes(statement: StatementLike, model: Model, *, time_limit: float = TIME_LIMIT) -> bool:
     """Whether the statement's ideal vanishes on the model's polynomial map, decided by expansion.
 
     Costs time exponential in the number of variables that the statement depends on.
@@ -182,5 +185,10 @@ def vanishes(statement: StatementLike, model: Model) -> bool:
     >>> vanishes("X1 _||_ X3 | X2=0", tree), vanishes("X1 _||_ X3 | X2", tree)
     (True, False)
     """
-    matrices = statement_matrices(statement, model)
-    return all(map(PolynomialMap(model).has_rank_one, matrices))
+    deadline, matrices = Deadline(time_limit), statement_matrices(statement, model)
+    polynomials = PolynomialMap(model)
+    for matrix in matrices:
+        deadline.check()
+        if not polynomials.has_rank_one(matrix):
+            return False
+    return True

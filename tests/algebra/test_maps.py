@@ -88,6 +88,8 @@ def test_vanishing_on_a_long_chain_expands_only_what_it_needs():
     assert not ca.vanishes("X1 _||_ X7 | X12", chain(12))
     with pytest.raises(ca.LimitError, match="too large to expand"):
         ca.vanishes("X1 _||_ X40 | X20", chain(40))
+    with pytest.raises(ca.LimitError, match="did not finish"):
+        ca.vanishes("X1 _||_ X3 | X2", chain(3), time_limit=1e-9)
 
 
 @given(TREES)
