@@ -22,6 +22,7 @@ from cstree_alg.io.exchange.parts import (
     optional,
     parsing,
     split_cstree,
+    stages_in_order,
 )
 from cstree_alg.io.text import decoded
 from cstree_alg.model.dags import from_dag
@@ -144,4 +145,5 @@ def read(path: PathLike) -> Distribution:
         node = (p.index(stage.context.get(p.name, p.outcomes[0])) for p in parents)
         return table[:, *node].tolist()
 
-    return assemble(from_dag(graph, listed), column)
+    tree = from_dag(graph, listed)
+    return assemble(tree, map(column, stages_in_order(tree)))

@@ -6,15 +6,16 @@ Columns PROB_0, PROB_1, … may follow. There are no labels.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
 from cstree_alg.errors import InputError, LimitError, listing
 from cstree_alg.files import PathLike
 from cstree_alg.io.csv_text import csv_header, unguarded
 from cstree_alg.io.exchange.parts import assemble, float_vectors, note, split_cstree
 from cstree_alg.io.sheets import Sheet, read_sheet
-from cstree_alg.model.context import Context
 from cstree_alg.model.cstree import CStree
+from cstree_alg.model.staging import Face, OverlapError, Staging
 from cstree_alg.model.variables import (
     MAX_OUTCOMES,
     Variable,
@@ -24,7 +25,6 @@ from cstree_alg.model.variables import (
     unknown_name,
 )
 from cstree_alg.numeric.distribution import Distribution
-from cstree_alg.numeric.layout import Stage
 
 MAX_CELLS = 1 << 24
 
@@ -72,26 +72,43 @@ def _rows(sheet: Sheet, first: int) -> Iterator[tuple[str, list[str]]]:
             yield f"{sheet.unit.capitalize()} {number}", [cell.strip() for cell in cells]
 
 
-def _whole(cell: str, place: str, name: str, wanted: str) -> int:
-    if not (match := _WHOLE.fullmatch(cell)):
-        raise InputError(f"{place} has {cell!r} under {quoted(name)}; it must be {wanted}.")
-    return int(match[1])
+@lru_cache
+def _whole(cell: str) -> int | None:
+    match = _WHOLE.fullmatch(cell)
+    return int(match[1]) if match else None
 
 
-def _stage(variables: tuple[Variable, ...], cells: list[str], place: str) -> Stage:
+def _variables(names: list[str], cells: list[str], place: str) -> tuple[Variable, ...]:
+    cards = []
+    for name, cell in zip(names, cells, strict=False):
+        if (card := _whole(cell)) is None:
+            raise InputError(
+                f"{place} has {cell!r} under {quoted(name)}; it must be its number of outcomes, "
+                "as in the tables of the cstrees package."
+            )
+        cards.append(card)
+    if sum(cards) > MAX_OUTCOMES:
+        raise LimitError(f"The variables have more than {MAX_OUTCOMES:,} outcomes in all.")
+    return as_variables(map(Variable, names, cards))
+
+
+def _stage(variables: tuple[Variable, ...], cells: list[str], place: str) -> tuple[int, Face]:
+    """A row's level, and the outcomes that it fixes."""
     level = cells.index("-") if "-" in cells else len(cells)
     if set(cells[level:]) != {"-"}:
         raise InputError(f"{place} must end its variables' columns with one or more -.")
-    context = {}
-    for variable, cell in zip(variables, cells[:level], strict=False):
+    face = []
+    for position, cell in enumerate(cells[:level]):
         if cell != "*":
-            wanted = f"*, - or a number from 0 to {variable.card - 1}"
-            outcome = _whole(cell, place, variable.name, wanted)
-            if outcome >= variable.card:
-                raise InputError(f"{place} has {cell} under {quoted(variable.name)}, not {wanted}.")
-            if variable.card > 1:
-                context[variable.name] = variable.outcomes[outcome]
-    return Stage(variables[level].name, Context(context))
+            card, outcome = len(variables[position].outcomes), _whole(cell)
+            if outcome is None or outcome >= card:
+                raise InputError(
+                    f"{place} has {cell!r} under {quoted(variables[position].name)}; "
+                    f"it must be *, - or a number from 0 to {card - 1}."
+                )
+            if card > 1:
+                face.append((position, outcome))
+    return level, tuple(face)
 
 
 def _vector(cells: list[str], place: str) -> list[float]:
@@ -115,6 +132,18 @@ def _labelled(bare: tuple[Variable, ...], labels: tuple[Variable, ...]) -> tuple
     return tuple(by_name[variable.name] for variable in bare)
 
 
+def _tree(variables: tuple[Variable, ...], levels: Sequence[Iterable[Face]]) -> CStree:
+    cards = [variable.card for variable in variables]
+    try:
+        stagings = [Staging(cards[:level], faces) for level, faces in enumerate(levels)]
+    except OverlapError:  # the constructor names the two stages
+        bare = CStree(variables)
+        return CStree(
+            variables, {k: map(bare.context, x) for k, x in zip(bare.names, levels, strict=True)}
+        )
+    return CStree.from_stagings(variables, stagings)
+
+
 def read(path: PathLike, labels: tuple[Variable, ...] | None = None) -> CStree | Distribution:
     """The tree in a file, with its probabilities if it has any. Outcomes are 0, 1, … by default."""
     sheet = read_sheet(path)
@@ -125,44 +154,27 @@ def read(path: PathLike, labels: tuple[Variable, ...] | None = None) -> CStree |
         raise InputError(f"The last columns must be PROB_0, PROB_1, …, not {listing(header[p:])}.")
     rows = _rows(sheet, first)
     place, cells = next(rows, ("The line after the header", [""] * p))
-    wanted = "its number of outcomes, as in the tables of the cstrees package"
-    cards = [
-        _whole(cell, place, name, wanted) for name, cell in zip(header[:p], cells, strict=False)
-    ]
-    if sum(cards) > MAX_OUTCOMES:
-        raise LimitError(f"The variables have more than {MAX_OUTCOMES:,} outcomes in all.")
-    variables = as_variables(map(Variable, header, cards))
+    variables = _variables(header[:p], cells, place)
     variables = variables if labels is None else _labelled(variables, labels)
-    vectors: dict[Stage, list[float]] = {}
-    stages: dict[str, list[Context]] = {}
+    levels: list[dict[Face, list[float]]] = [{} for _ in variables]
     for place, cells in rows:
-        if (stage := _stage(variables, cells[:p], place)) in vectors:
-            raise InputError(f"{place} repeats the stage of {stage}; list it once.")
-        vectors[stage] = _vector(cells[p:], place)
-        stages.setdefault(stage.variable, []).append(stage.context)
-    if not vectors:
+        level, face = _stage(variables, cells[:p], place)
+        if face in levels[level]:
+            raise InputError(f"{place} repeats a stage of {quoted(header[level])}; list it once.")
+        levels[level][face] = _vector(cells[p:], place)
+    if not any(levels):
         raise InputError("The table lists no stage.")
-    tree = CStree(variables, stages)
-    constant = {v.name for v in variables if v.card == 1}
-    uncovered = [
-        quoted(name)
-        for name, staging in zip(tree.names, tree.stagings, strict=True)
-        if name not in constant and len(stages.get(name, ())) < staging.n_stages
-    ]
-    if not any(vectors.values()):
-        if uncovered:
-            note(
-                f"Some nodes of {listing(uncovered)} are in no row, so each is a stage of its own."
-            )
+    tree = _tree(variables, levels)
+    parts = list(zip(variables, tree.stagings, levels, strict=True))
+    gaps = [quoted(v.name) for v, s, listed in parts if v.card > 1 and len(listed) < s.n_stages]
+    if not any(any(listed.values()) for listed in levels):
+        if gaps:
+            note(f"Some nodes of {listing(gaps)} are in no row, so each is a stage of its own.")
         return tree
-    if uncovered:
+    if gaps:
         raise InputError(
-            f"Some nodes of {listing(uncovered)} are in no row, so they have no probabilities; "
+            f"Some nodes of {listing(gaps)} are in no row, so they have no probabilities; "
             "give every stage a row."
         )
-
-    def vector_of(stage: Stage) -> list[float] | None:
-        vector = [1.0] if stage.variable in constant else vectors[stage]
-        return vector if any(vector) else None
-
-    return assemble(tree, vector_of)
+    vectors = (listed[f] if v.card > 1 else [1.0] for v, s, listed in parts for f in s.stages)
+    return assemble(tree, (vector if any(vector) else None for vector in vectors))

@@ -1,11 +1,14 @@
 """What every format needs: taking a model apart, putting one together, and saying what is lost."""
 
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
-from math import fsum
+from itertools import chain
+from math import fsum, inf
 from types import ModuleType
+
+import numpy as np
 
 from cstree_alg.errors import CStreeError, InputError, listing
 from cstree_alg.model.cstree import CStree
@@ -18,6 +21,8 @@ from cstree_alg.numeric.layout import Stage, layout_of, path_variables
 
 ROUNDING = 0.011
 """How far from 1 imported probabilities may sum, as 0.33, 0.33 and 0.33 do."""
+
+_FLOAT_ERROR = 1e-13
 
 
 class ConversionWarning(UserWarning):
@@ -102,27 +107,45 @@ def float_vectors(distribution: Distribution) -> dict[str, list[list[float]]]:
     return vectors
 
 
-def assemble(model: Model, vector_of: Callable[[Stage], Sequence[float] | None]) -> Distribution:
+def stages_in_order(model: Model) -> Iterator[Stage]:
+    """The stages of a model, in the order in which `assemble` takes their probabilities."""
+    return (stage for stage, _ in layout_of(model).stages())
+
+
+def _excess(vector: Sequence[float]) -> float:
+    """How far from 1 some probabilities sum."""
+    return abs(fsum(vector) - 1) if all(0 <= p <= 1 for p in vector) else inf
+
+
+def assemble(model: Model, vectors: Iterable[Sequence[float] | None]) -> Distribution:
     """The distribution with these probabilities. None stands for an unobserved stage."""
     layout = layout_of(model)
     layout.check_complete()
-    items, unobserved, rescaled = [], [], []
-    for stage, places in layout.stages():
-        vector = vector_of(stage)
+    filled, unobserved, rescaled, is_clean = [], [], [], isinstance(model, CStree)
+    for number, (size, vector) in enumerate(zip(layout.sizes.tolist(), vectors, strict=True)):
         if vector is None:
-            vector = [1 / len(places)] * len(places)
-            unobserved.append(stage)
-        elif all(0 <= p <= 1 for p in vector) and TOLERANCE < abs(fsum(vector) - 1) < ROUNDING:
-            vector = [p / fsum(vector) for p in vector]
-            rescaled.append(stage)
-        items.append((stage, vector))
-    distribution = Distribution.from_items(model, items, unobserved=unobserved)
-    for stages, what in (
+            vector = [1 / size] * size
+            unobserved.append(number)
+        elif TOLERANCE < (excess := _excess(vector)) < ROUNDING:
+            total = fsum(vector)
+            vector = [p / total for p in vector]
+            rescaled.append(number)
+        elif excess > _FLOAT_ERROR:
+            is_clean = False
+        is_clean &= len(vector) == size
+        filled.append(vector)
+    if is_clean and not unobserved and not rescaled:
+        return Distribution.from_values(model, layout, np.fromiter(chain(*filled), float))
+    stages = [stage for stage, _ in layout.stages()]
+    items = zip(stages, filled, strict=True)
+    distribution = Distribution.from_items(model, items, unobserved=[stages[n] for n in unobserved])
+    for numbers, what in (
         (unobserved, "have no probabilities, so they are uniform and marked as unobserved"),
         (rescaled, "had rounded probabilities, which are rescaled to sum to 1"),
     ):
-        if stages:
-            note(f"These stages {what}: {listing(stages, most=3, separator='; ')}.")
+        if numbers:
+            shown = listing((stages[n] for n in numbers), most=3, separator="; ")
+            note(f"These stages {what}: {shown}.")
     return distribution
 
 

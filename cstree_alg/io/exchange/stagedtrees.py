@@ -13,7 +13,15 @@ import numpy as np
 
 from cstree_alg.errors import InputError, LimitError, listing
 from cstree_alg.files import PathLike, read_bytes
-from cstree_alg.io.exchange.parts import assemble, float_vectors, note, optional, parsing, split
+from cstree_alg.io.exchange.parts import (
+    assemble,
+    float_vectors,
+    note,
+    optional,
+    parsing,
+    split,
+    stages_in_order,
+)
 from cstree_alg.model.cstree import CStree
 from cstree_alg.model.staged_tree import MAX_LEAVES, StagedTree
 from cstree_alg.model.variables import Variable, as_variables, label_text, quoted
@@ -71,9 +79,8 @@ def _stage_names(stages: Mapping[str, Any], name: str, nodes: int) -> list[Hasha
         or not all(isinstance(x, str | int | float) for x in vector)
     ):
         raise InputError(f"`stages` must name a stage for the {nodes} nodes of {quoted(name)}.")
-    return [f"{x:.15g}" if isinstance(x, float) else str(x) for x in vector] * (
-        nodes // len(vector)
-    )
+    texts: list[Hashable] = [f"{x:.15g}" if isinstance(x, float) else str(x) for x in vector]
+    return texts * (nodes // len(vector))
 
 
 def from_stagedtrees(sevt: Mapping[str, Any]) -> CStree | StagedTree | Distribution:
@@ -110,7 +117,7 @@ def from_stagedtrees(sevt: Mapping[str, Any]) -> CStree | StagedTree | Distribut
             raise InputError(f"`prob` has no vector for {stage}.")
         return None if all(map(isnan, vector)) else vector
 
-    return assemble(model, vector_of) if prob else model
+    return assemble(model, map(vector_of, stages_in_order(model))) if prob else model
 
 
 @dataclass
