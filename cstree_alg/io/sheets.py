@@ -204,12 +204,11 @@ def read_sheet(
     sheet: str | None = None,
 ) -> Sheet:
     """Open a CSV, TSV or workbook. With `names`, it has no header."""
-    raw = read_bytes(path, limit=MAX_TABLE_BYTES)
     if Path(path).suffix.lower() in WORKBOOKS:
-        lines = _workbook_lines(raw, sheet)
+        lines = _workbook_lines(read_bytes(path, limit=MAX_TABLE_BYTES), sheet)
         header, lines = _header(lines) if names is None else (list(names), lines)
         return Sheet(header, _chunks(lines, len(header), "row"), "row")
-    text = decoded(raw).encode()
+    text = decoded(read_bytes(path, limit=MAX_TABLE_BYTES)).encode()
     separator = _separator(text, separator)
     lines = _text_lines(text, separator)
     header, lines = _header(lines) if names is None else (list(names), lines)

@@ -233,8 +233,8 @@ def _checked(stage: Stage, vector: Iterable[Number], size: int) -> list[Fraction
     for p in given:
         if not isinstance(p, Real) or not 0 <= p <= 1 + TOLERANCE:
             raise InputError(f"{stage} has {p!r}, which is not a number from 0 to 1.")
-    if all(isinstance(p, Rational) for p in given):
-        fractions = [Fraction(int(p.numerator), int(p.denominator)) for p in given]
+    if len(rationals := [p for p in given if isinstance(p, Rational)]) == size:
+        fractions = [Fraction(int(p.numerator), int(p.denominator)) for p in rationals]
         if sum(fractions) == 1:
             return fractions
     elif abs((total := fsum(given)) - 1) <= TOLERANCE:
