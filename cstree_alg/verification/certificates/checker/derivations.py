@@ -98,7 +98,8 @@ def check_derivation(tree: Tree, steps: Any, wanted: Set[Atom], what: str) -> No
         needed = [] if is_stage else premises_of(tree, rule, conclusion, moved)
         if needed is None:
             raise Rejected(f"{here} is not an instance of its rule")
-        for premise, index in zip(needed, entries(premises, here, len(needed)), strict=True):
+        entries(premises, f"{here}.from", len(needed))
+        for premise, index in zip(needed, premises, strict=True):
             require(typed(index, int, here) == proved.get(premise), f"{here} lacks a premise")
         require(conclusion not in proved, f"{here} repeats an earlier step")
         proved[conclusion] = number
