@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from math import prod
+from math import isfinite, prod
 from typing import Any
 
 import numpy as np
@@ -65,6 +65,8 @@ def _estimate(
         progress(run + 1, runs)
     values = np.ones(runs) * combine(samples)
     mean = float(values.mean())
+    if not isfinite(mean):
+        raise LimitError("This estimate is too large for a floating-point number.")
     spread = (values / mean).std(ddof=1) / runs**0.5 * stdtrit(runs - 1, (1 + confidence) / 2)
     margin = mean * max(float(spread), 1e-12)  # rounding remains when every run is exact
     return Estimate(mean, max(mean - margin, 0.0), mean + margin, confidence, runs)

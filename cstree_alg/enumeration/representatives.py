@@ -15,7 +15,7 @@ from cstree_alg.enumeration.orders import arrangements
 from cstree_alg.enumeration.spaces import CStrees, staging_rows, trees_of
 from cstree_alg.enumeration.stagings import Stagings
 from cstree_alg.errors import LimitError
-from cstree_alg.independence.classes import equivalence_class
+from cstree_alg.independence.orders import Orders
 from cstree_alg.model.cstree import CStree
 from cstree_alg.model.variables import Variable
 from cstree_alg.progress import Progress, no_progress
@@ -124,11 +124,8 @@ class Representatives:
         tree: CStree, orders: dict[tuple[int, ...], tuple[Variable, ...]]
     ) -> Iterator[CStree]:
         """Renaming a tree renames its class, so the class is found once for all the orders."""
-        moves = (
-            [itemgetter(*map(tree.position, other.names)) for other in equivalence_class(tree)]
-            if orders
-            else []
-        )
+        fitting = Orders(tree).orders(range(len(tree.cards))) if orders else ()
+        moves = [itemgetter(*order) for order in fitting]
         for places, order in orders.items():
             if all(move(places) >= places for move in moves):
                 yield from trees_of(order, [tree.stagings])

@@ -1,6 +1,7 @@
 """Assertions whose messages say what is wrong. They also work under `python -O`."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from cstree_alg.enumeration.spaces import CStrees
 from cstree_alg.independence.answers import Answer
@@ -66,7 +67,7 @@ def assert_in_model(probabilities: Joint, tree: CStree, *, tolerance: float = 1e
     __tracebackhide__ = True
     model = as_interventional(tree)
     answer = lies_in_model(model, {OBSERVATIONAL: probabilities}, tolerance=tolerance)
-    total = sum(probabilities.values())
+    total: Any = sum(probabilities.values())
     if abs(total - 1) > (0 if answer.evidence.kind == "exact" else tolerance):
         raise AssertionError(f"The probabilities sum to {total}, not to 1.")
     _expect(answer, True, "The distribution is not in the model.", tree)

@@ -57,5 +57,7 @@ def test_limits():
         ca.estimate_stagings(9)
     with pytest.raises(ca.LimitError, match="256 nodes"):
         ca.estimate_cstrees(10)
+    with pytest.raises(ca.LimitError, match="floating-point"):
+        ca.estimate_cstrees((1,) * 200)
     with pytest.raises(ca.LimitError, match="runs"):
         ca.estimate_stagings(3, runs=10**6)
