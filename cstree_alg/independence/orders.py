@@ -10,7 +10,7 @@ with one outcome of that variable put in, which is a CStree again.
 from collections.abc import Iterable, Iterator, Sequence
 
 from cstree_alg.independence.atoms import extensions
-from cstree_alg.independence.diagrams import Diagram, Diagrams, Node, renumbered, support
+from cstree_alg.independence.diagrams import Diagram, Diagrams, Node, mask_of, renumbered, support
 from cstree_alg.independence.inputs import as_cstree
 from cstree_alg.independence.signatures import Signature, add_term, signatures
 from cstree_alg.model.cstree import CStree
@@ -29,6 +29,7 @@ class Orders:
         self.model, self.tree = model, as_cstree(model)
         p = len(self.tree.cards)
         self.everything = (1 << p) - 1
+        self._varying = mask_of(k for k, card in enumerate(self.tree.cards) if card > 1)
         self.diagrams = Diagrams(self.tree.cards)
         whole = signatures(self.diagrams, model, range(p))
         self.near = [1 << k for k in range(p)]
@@ -41,6 +42,7 @@ class Orders:
                     terms[k][number][variables] = counts
         self._terms = {(k, self.near[k]): terms[k] for k in range(p)}
         self._fits: dict[tuple[int, int], bool] = {}
+        self._latest: dict[int, tuple[object, Staging]] = {}
 
     def terms(self, k: int, among: int) -> list[Signature]:
         """The terms that fix k, once all variables outside `among` have been taken from the end.
@@ -98,19 +100,29 @@ class Orders:
                 free = set(set_bits(variables)) - {k} - dict(face).keys()
                 yield from extensions(self.tree.cards, face, free)
 
+    def _staging(
+        self, k: int, among: int, places: dict[int, int], cards: tuple[int, ...]
+    ) -> Staging:
+        """The stages of k, last among some variables. Successive orders mostly share them."""
+        key = cards, [(i, places[i]) for i in set_bits(among & self.near[k])]
+        if k not in self._latest or self._latest[k][0] != key:
+            varying = among & self._varying
+            large = (term for term in self.terms(k, among)[0].items() if term[0] != varying)
+            faces = (renumbered(face, places) for face in self._faces(k, large))
+            self._latest[k] = key, Staging(cards, faces)
+        return self._latest[k][1]
+
     def member(self, order: list[int]) -> CStree | InterventionalCStree:
         """The model in an order that fits."""
         places = {k: level for level, k in enumerate(order)}
         cards = tuple(self.tree.cards[k] for k in order)
-        stagings, among, varying = [], 0, 0
+        stagings, among = [], 0
         targets: dict[str, list[tuple[int, Face]]] = {}
         for level, k in enumerate(order):
             among |= 1 << k
-            varying |= (cards[level] > 1) << k
-            own, *targeted = self.terms(k, among)
-            large = self._faces(k, (term for term in own.items() if term[0] != varying))
-            stagings.append(Staging(cards[:level], (renumbered(face, places) for face in large)))
+            stagings.append(self._staging(k, among, places, cards[:level]))
             if isinstance(self.model, InterventionalCStree):
+                targeted = self.terms(k, among)[1:]
                 for (name, old), terms in zip(self.model.target_faces, targeted, strict=True):
                     constant = cards[level] == 1 and (k, ()) in old
                     faces = [()] if constant else self._faces(k, terms.items())

@@ -71,6 +71,17 @@ def test_huge_classes_are_listed_lazily():
     assert len(set(members)) == 4 and all(cs.equivalent(tree, member) for member in members)
 
 
+def test_a_level_with_too_many_nodes_to_list():
+    tree = CStree({"K": 1} | {f"X{i}": 2 for i in range(60)})
+    members = list(islice(equivalence_class(tree), 5))
+    assert [member.dimension for member in members] == [2**60 - 1] * 5
+
+
+def test_successive_members_share_their_later_levels():
+    first, second = islice(equivalence_class(chain(6)), 2)
+    assert first.stagings[-1] is second.stagings[-1]
+
+
 def test_counting_stops_at_its_limit(monkeypatch):
     monkeypatch.setattr(class_sizes, "MAX_COUNTING_STEPS", 10)
     with pytest.raises(LimitError, match="more than 10 steps; its members can still be listed"):
