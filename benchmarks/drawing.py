@@ -10,12 +10,13 @@ from benchmarks.harness import Row, beside, command, peer_python, process, timed
 from tests.drawing.models import dense, sparse
 
 PEER = """
-import sys, time
+import os, sys, time
+os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # Graphviz warns of each colour that it lacks
 import pandas
 from cstrees.cstree import df_to_cstree
 
 times = []
-for _ in range(3):
+for _ in range(2):
     tree = df_to_cstree(pandas.read_csv(sys.argv[1]), read_probs=False)
     start = time.perf_counter()
     tree.plot(full=True).draw(sys.argv[2])
@@ -42,7 +43,7 @@ def measure(seed: int) -> Iterator[Row]:
     large, packed = sparse(100, seeds.random()), dense(12, seeds.random())
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        for p, format in ((4, "svg"), (8, "svg"), (4, "png"), (8, "png"), (8, "pdf")):
+        for p, format in ((4, "svg"), (8, "svg"), (4, "png"), (8, "png"), (4, "pdf")):
             yield _beside_cstrees(sparse(p, seeds.random()), folder / f"tree.{format}")
         for words, tree in (("100 sparse variables", large), ("12 dense variables", packed)):
             for kind in ("stages", "ldag", "graphs"):

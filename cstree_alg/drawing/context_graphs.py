@@ -12,6 +12,7 @@ from cstree_alg.drawing.palette import MARKED
 from cstree_alg.drawing.ring import on_a_ring, straight_edges
 from cstree_alg.drawing.scene import Node, Scene
 from cstree_alg.drawing.text import counted
+from cstree_alg.errors import LimitError
 from cstree_alg.independence.graphs import Edge, Family, context_edges, edges_by_context
 from cstree_alg.interventions.graphs import as_interventional, i_edges_by_context
 from cstree_alg.model.context import Context
@@ -21,6 +22,9 @@ MOST_ON_A_RING = 9
 """With more nodes than this, a context shows only how it differs from the empty context."""
 MOST_PANELS = 400
 """The contexts that are shown. The others are counted."""
+MOST_NEW_EDGES = 24
+"""Fixing a late variable can join very many of its ancestors. Such edges are then only counted."""
+MAX_VARIABLES = 300
 
 
 class Emphasis(NamedTuple):
@@ -44,6 +48,11 @@ class ContextGraphs:
     @classmethod
     def of(cls, model: Model, family: Family) -> "ContextGraphs":
         model = as_interventional(model)
+        if len(model.variables) > MAX_VARIABLES:
+            raise LimitError(
+                f"Context graphs are drawn for at most {MAX_VARIABLES} variables; "
+                "choose the kind 'ldag' or 'stages'."
+            )
         targets = tuple(map(model.regime_name, model.regimes[1:]))
         if targets:
             own = edges = i_edges_by_context(model, contexts=family)
@@ -80,15 +89,19 @@ def _on_the_ring(
 def _changes(graphs: ContextGraphs, context: Context, emphasis: Emphasis) -> Scene:
     """The whole graph of the empty context, and of any other only the edges that it changes."""
     own, names = set(graphs.edges[context]), graphs.names
-    changed = own
+    changed, notes = own, []
     if context:
         usual = {
             (i, j) for i, j in graphs.edges[Context()] if i not in context and j not in context
         }
-        changed = (own ^ usual) | {edge for edge in own if frozenset(edge) in emphasis.edges}
+        changed = (usual - own) | {edge for edge in own if frozenset(edge) in emphasis.edges}
+        if len(new := own - usual - changed) > MOST_NEW_EDGES:
+            notes.append(f"Not shown: {counted(len(new), 'edge')} that appear.")
+        else:
+            changed |= new
         names = tuple(filter({end for edge in changed for end in edge}.__contains__, names))
     links = [_link(names, edge, emphasis, absent=edge not in own) for edge in sorted(changed)]
-    return acyclic_graph([graphs.node(name, emphasis) for name in names], links)
+    return noted(acyclic_graph([graphs.node(name, emphasis) for name in names], links), notes)
 
 
 def panel(

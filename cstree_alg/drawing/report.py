@@ -30,10 +30,10 @@ th, td { padding: .25rem .7rem; text-align: left; vertical-align: top;
 .holds { color: #005a8c } .refuted { color: #a84500 } .undecided, small { color: #595959 }
 small, summary { font-size: .9rem } summary { color: #595959; cursor: pointer }
 p { margin: .6rem 0 } td:first-child { min-width: 12.5rem }
-figure { margin: 1rem 0; overflow-x: auto } svg { max-width: max(100%, 44rem); height: auto }
+figure { margin: 1rem 0 } svg { max-width: 100%; height: auto }
 pre { white-space: pre-wrap; background: #f5f5f5; padding: .6rem }
 @media (max-width: 44rem) { nav :is(th, td):nth-child(n + 3) { display: none } }
-@media print { svg { max-width: 100% } figure, tr { break-inside: avoid } }
+@media print { figure, tr { break-inside: avoid } }
 """
 
 

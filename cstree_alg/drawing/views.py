@@ -9,7 +9,7 @@ from cstree_alg.drawing.arrange import row, titled
 from cstree_alg.drawing.chain_event import chain_event_graph
 from cstree_alg.drawing.colouring import Colouring, n_leaves
 from cstree_alg.drawing.context_graphs import ContextGraphs, panel
-from cstree_alg.drawing.labelled_dag import labelled_dag
+from cstree_alg.drawing.labelled_dag import edge_labels, labelled_dag
 from cstree_alg.drawing.probabilities import NamedStage
 from cstree_alg.drawing.scene import Scene
 from cstree_alg.drawing.stage_tables import stage_tables
@@ -27,6 +27,8 @@ Kind = Literal["auto", "tree", "ceg", "graphs", "ldag", "stages", "overview"]
 
 READABLE_LEAVES = 96
 READABLE_EDGES = 100
+READABLE_TERMS = 250
+"""How often `name=value` stands in the labels of a labelled DAG."""
 MAX_DRAWN_LEAVES = 4096
 MAX_CHAIN_LEAVES = 1 << 14
 
@@ -40,8 +42,11 @@ def compact_kind(model: Model) -> Kind:
     """The labelled DAG while that can be read, and then the tables."""
     if isinstance(model, StagedTree):
         return "stages"
-    n_edges = sum(len(staging.parents) for staging in as_cstree(model).stagings)
-    return "ldag" if n_edges <= READABLE_EDGES else "stages"
+    tree = as_cstree(model)
+    if sum(len(staging.parents) for staging in tree.stagings) > READABLE_EDGES:
+        return "stages"
+    terms = sum(len(face) for faces in edge_labels(tree).values() for face in faces)
+    return "ldag" if terms <= READABLE_TERMS else "stages"
 
 
 def _check_leaves(model: Model, most: int) -> None:

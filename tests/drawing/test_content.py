@@ -129,6 +129,17 @@ def test_a_large_panel_shows_what_each_context_changes():
     assert Counter((i, j, edge.stroke.dashed) for i, j, edge in drawn) == wanted
 
 
+def test_a_context_that_joins_many_ancestors_counts_the_new_edges():
+    causes = [f"C{i}" for i in range(9)]
+    stages = {name: [{}] for name in causes} | {"F": [{"E": 0}]}
+    tree = cs.CStree(dict.fromkeys([*causes, "E", "F"], 2), stages)
+    scene = draw(tree, kind="graphs").scene
+    assert "Not shown: 36 edges that appear." in lines(scene)  # each pair of causes, given E=0
+    assert sorted((i, j) for i, j, edge in arrows(scene) if edge.stroke.dashed) == [
+        (cause, "F") for cause in causes
+    ]
+
+
 @given(testing.cstrees())
 def test_the_labelled_dag_determines_the_tree(tree):
     labels = edge_labels(tree)
@@ -159,6 +170,7 @@ def test_tables_list_stages_and_count_what_they_leave_out():
 def test_large_trees_are_drawn_compactly():
     trees = case("coronary-paper"), models.sparse(30, 1), models.sparse(100, 1)
     assert list(map(automatic_kind, trees)) == ["tree", "ldag", "stages"]
+    assert automatic_kind(models.dense(10, 1)) == "stages"  # few edges, with long labels
     assert automatic_kind(cs.as_staged_tree(models.dense(8, 1))) == "stages"
     assert set(trees[2].names) <= set(lines(draw(trees[2]).scene))
 
@@ -168,6 +180,7 @@ def test_large_trees_are_drawn_compactly():
     [
         (models.sparse(13, 1), "tree"),
         (models.sparse(100, 1), "ceg"),
+        (models.sparse(301, 1), "graphs"),
         (cs.CStree({f"X{i}": 2 for i in range(12)}), "ceg"),
         (cs.CStree({f"X{i}": 2 for i in range(100)}), "ldag"),
     ],
