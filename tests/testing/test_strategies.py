@@ -29,7 +29,7 @@ def drawn(strategy, n):
     ("cards", "bound"), [((), None), ((3, 2), None), ((2, 1, 2), None), ((2, 3, 2), 1), ((2, 2), 0)]
 )
 def test_a_few_draws_give_every_staging_of_a_small_level(cards, bound):
-    values = drawn(testing.stagings(cards, max_context=bound), 100)
+    values = drawn(testing.stagings(cards, max_context=bound), 300)
     assert set(values) == set(twins.stagings(cards, bound))
 
 
