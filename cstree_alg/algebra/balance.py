@@ -96,7 +96,7 @@ def _unbalanced(model: Model) -> tuple[int, Floret, Floret, int] | None:
         for stage, *children in listed[len(polynomials) : max(pair) + 1]:
             labels = parameters.edges(stage, len(children), normalised=False)
             below = (polynomials[child] for child in children)
-            polynomials.append(sum(map(parameters.product, labels, below)))
+            polynomials.append(sum(map(parameters.product, labels, below), 0 * parameters.one))
         return parameters.product(polynomials[pair[0]], polynomials[pair[1]])
 
     return next((found for left, right, found in suspects if product(left) != product(right)), None)

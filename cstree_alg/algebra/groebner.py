@@ -5,9 +5,9 @@ remaining S-pairs of that degree are never formed. That removes nearly all reduc
 
 python-flint supplies the rationals and the series, but its `buchberger_naive` is not used. It takes
 no Hilbert series and no degree bound, so on `b5_dag_diamondtail` it needs 8.6 s against 0.2 s here
-(`benchmarks/algebra.py`), and sympy stalls on 4 variables. It is also one call into C, which no
-time limit or Ctrl-C can stop, and it gives neither minimal generators nor cofactors. The tests
-compare this module with sympy, Singular and Macaulay2.
+(`benchmarks/algebra.py`). It is also one call into C, which no time limit or Ctrl-C can stop, and
+it gives neither minimal generators nor cofactors. The tests compare this module with sympy,
+Singular and Macaulay2.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -145,7 +145,7 @@ class Basis:
             plain, mixed, given = waiting.pop(degree)
             lacking = inf
             if numerator is not None:
-                lacking = self.stairs.numerator(deadline)[degree] - numerator[degree]
+                lacking = int(self.stairs.numerator(deadline)[degree] - numerator[degree])
             sources: list[Polynomial | Pair] = [*plain, *mixed, *given]
             for source in sources:
                 if not lacking:

@@ -85,7 +85,7 @@ class Parametrization:
         """
         count = self.ring.n_distributions
         names = {f"z{number}": "the total of a distribution" for number in range(count)}
-        written = {}
+        written: dict[str, str] = {}
         for stage, labels in enumerate(self._stages):
             free = [f"t{stage}x{number}" for number in range(len(labels) - 1)]
             names.update(zip(free, labels[:-1], strict=True))

@@ -89,11 +89,12 @@ def _refutation(
 ) -> Evidence | None:
     inner, outer = trees
     point = _point(inner, attempt)
-    joint = [prod(map(point.__getitem__, path_labels(inner, leaf))) for leaf in inner.leaves]
+    paths = (path_labels(inner, leaf) for leaf in inner.leaves)
+    joint = [prod(map(point.__getitem__, path), start=fmpq(1)) for path in paths]
     for stage in questions:
         seen: dict[tuple[fmpq, ...], Floret] = {}
         for floret, row in stage.items():
-            masses = [sum(joint[leaf] for leaf in child) for child in row]
+            masses = [sum((joint[leaf] for leaf in child), fmpq()) for child in row]
             total = sum(masses)
             seen.setdefault(tuple(mass / total for mass in masses), floret)
             if len(seen) > 1:
