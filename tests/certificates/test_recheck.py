@@ -74,7 +74,7 @@ def too_large():
     document = certificate(CLAIM)
     document["models"][0]["variables"] = variables(*[2] * 8)
     yield document, "7 variables"
-    yield b" " * (33 << 20), "32 MiB"
+    yield b" " * (9 << 20), "8 MiB"
 
 
 def test_past_a_limit_exits_3(tmp_path):

@@ -11,7 +11,7 @@ from cstree_alg.verification.certificates.checker.certificate import check
 from cstree_alg.verification.certificates.checker.reading import NotACertificate, Rejected, TooLarge
 from cstree_alg.verification.certificates.words import explain
 
-MAX_CERTIFICATE_BYTES = 32 << 20
+MAX_CERTIFICATE_BYTES = 8 << 20
 
 
 @dataclass(frozen=True)
