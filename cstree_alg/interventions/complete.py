@@ -59,6 +59,12 @@ def complete_blocks(tree: CStree) -> list[Target]:
     ]
 
 
+def unions(blocks: list[Target]) -> Iterator[Target]:
+    """Every non-empty union of blocks; those of fewer blocks come first."""
+    for size in range(1, len(blocks) + 1):
+        yield from (frozenset().union(*chosen) for chosen in combinations(blocks, size))
+
+
 def complete_targets(tree: CStree) -> Iterator[Stages]:
     """Every non-empty complete target, lazily; those with fewer blocks come first.
 
@@ -69,12 +75,7 @@ def complete_targets(tree: CStree) -> Iterator[Stages]:
     [{'X3': [Context({'X2': 0})]}]
     """
     tree = as_cstree(tree)
-    blocks = complete_blocks(tree)
-    return (
-        named_stages(tree, frozenset().union(*chosen))
-        for size in range(1, len(blocks) + 1)
-        for chosen in combinations(blocks, size)
-    )
+    return (named_stages(tree, target) for target in unions(complete_blocks(tree)))
 
 
 def _fault(tree: CStree, target: Target, faces: list[list[Face]]) -> str | None:

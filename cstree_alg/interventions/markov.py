@@ -49,7 +49,7 @@ def _table(tree: CStree, regime: str, joint: Joint) -> np.ndarray:
         raise InputError(f"Regime {quoted(regime)} lists {extra!r}, which is not an outcome.")
     if not all(isinstance(value, Rational) for value in values):
         return np.array(values, dtype=float).reshape(tree.cards)
-    ratios = [(int(x.numerator), int(x.denominator)) for x in map(Fraction, values)]
+    ratios = [(int(x.numerator), int(x.denominator)) for x in (Fraction(v) for v in values)]
     scale = lcm(*(denominator for _, denominator in ratios))
     return np.array([n * (scale // d) for n, d in ratios], dtype=object).reshape(tree.cards)
 

@@ -18,10 +18,17 @@ from cstree_alg.independence.classes import class_size, equivalence_class
 from cstree_alg.independence.diagrams import Diagrams, renumbered
 from cstree_alg.independence.inputs import as_cstree, as_structure
 from cstree_alg.independence.signatures import signatures
-from cstree_alg.interventions.complete import Stages, complete_targets, level_contexts, named_stages
+from cstree_alg.interventions.complete import (
+    Stages,
+    complete_blocks,
+    level_contexts,
+    named_stages,
+    unions,
+)
 from cstree_alg.interventions.graphs import as_interventional
 from cstree_alg.model.cstree import CStree, StagesLike
 from cstree_alg.model.interventional import InterventionalCStree, Target
+from cstree_alg.model.measures import Model
 from cstree_alg.model.staging import Face, FaceIndex, set_bits
 from cstree_alg.progress import Progress, no_progress
 
@@ -52,7 +59,8 @@ def _stages_in(tree: CStree, level: int, mask: int) -> Target:
 
 def _candidates(tree: CStree, candidates: Candidates | Iterable[StagesLike]) -> Iterator[Target]:
     if candidates == "complete":
-        candidates = complete_targets(tree)
+        yield from unions(complete_blocks(tree))
+        return
     if not isinstance(candidates, str | Mapping) and isinstance(candidates, Iterable):
         yield from (InterventionalCStree(tree, {"new": c}).target("new") for c in candidates)
         return
@@ -93,7 +101,8 @@ def _sorted_parts(
     diagrams, levels = Diagrams(tree.cards), [sorted({k for k, _ in t}) for t in targets]
     by_signature: list[dict[object, list[Structure]]] = [{} for _ in targets]
     by_predecessors: list[dict[object, list[Structure]]] = [{} for _ in targets]
-    for done, member in enumerate(equivalence_class(model)):
+    members: Iterable[Structure] = equivalence_class(model)
+    for done, member in enumerate(members):
         progress(done, size)
         other = as_cstree(member)
         order, places = (list(map(a.position, b.names)) for a, b in ((tree, other), (other, tree)))
@@ -120,7 +129,7 @@ def _remaining(model: Structure, target: Target) -> int:
 
 
 def target_splits(
-    model: Structure,
+    model: Model,
     *,
     candidates: Candidates | Iterable[StagesLike] = "contexts",
     progress: Progress = no_progress,

@@ -24,7 +24,7 @@ from cstree_alg.verification.sliced.trees import Partners
 
 TARGETED = Reach(routine=10_000, most=500_000, per_task=1 << 9, outcomes=48)
 
-_UNITS = {
+_UNITS: dict[Family, str] = {
     complete_targets: "tree with a complete target",
     dag_node_targets: "DAG tree with targeted nodes",
     all_targets: "tree with a target",

@@ -27,8 +27,7 @@ def tied_nodes(cases: Cases) -> Blocks:
     batch, regimes = cases.batch, cases.regimes
     layout, stated = batch.layout, batch.flags(cases.stage_atoms)
     rows = {key: row for row, key in enumerate(layout.tree_nodes)}
-    first = np.repeat(np.arange(2 * len(rows), dtype=np.int16), len(batch))
-    first = first.reshape(2, len(rows), len(batch))
+    first: Blocks = np.tile(np.arange(2 * len(rows), dtype=np.int16).reshape(2, -1, 1), len(batch))
     for (k, node), row in rows.items():
         for own, within in zip(first, regimes.within, strict=True):
             for j in (j for j, x in node if x):
