@@ -1,8 +1,10 @@
 """Pictures: each kind and format, small and large, and the staged tree beside `cstrees`."""
 
 import random
+import re
 import tempfile
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 
 import cstree_alg as cs
@@ -15,27 +17,29 @@ os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # Graphviz warns of each colour th
 import pandas
 from cstrees.cstree import df_to_cstree
 
-times = []
-for _ in range(2):
-    tree = df_to_cstree(pandas.read_csv(sys.argv[1]), read_probs=False)
-    start = time.perf_counter()
-    tree.plot(full=True).draw(sys.argv[2])
-    times.append(time.perf_counter() - start)
-print(min(times))
+for name in sys.argv[1:]:
+    times = []
+    for _ in range(3):
+        tree = df_to_cstree(pandas.read_csv(name + ".csv"), read_probs=False)
+        start = time.perf_counter()
+        tree.plot(full=True).draw(name)
+        times.append(time.perf_counter() - start)
+    print("seconds", min(times))
 """
 
 
-def _beside_cstrees(tree: cs.CStree, output: Path) -> Row:
+def _beside_cstrees(trees: dict[Path, cs.CStree]) -> Iterator[Row]:
     """Both sides lay out the whole staged tree and write it, in a running Python, at 96 dpi."""
-    seconds = timed(lambda: cs.draw(tree, output, kind="tree", dpi=96))
-    theirs = None
+    theirs = [None] * len(trees)
     if python := peer_python():
-        cs.export_model(tree, output.with_suffix(".csv"))
-        theirs = float(
-            process(python, "-c", PEER, output.with_suffix(".csv"), output).out.split()[-1]
-        )
-    name = f"draw a staged tree on {len(tree.variables)} variables as {output.suffix[1:].upper()}"
-    return beside(name, seconds, "cstrees", theirs, 2)
+        for output, tree in trees.items():
+            cs.export_model(tree, f"{output}.csv")
+        printed = process(python, "-c", PEER, *trees).out
+        theirs = list(map(float, re.findall(r"^seconds (\S+)", printed, re.MULTILINE)))
+    for (output, tree), peer in zip(trees.items(), theirs, strict=True):
+        seconds = timed(lambda t=tree, o=output: cs.draw(t, o, kind="tree", dpi=96))
+        name = f"draw a staged tree on {len(tree.names)} variables as {output.suffix[1:].upper()}"
+        yield beside(name, seconds, "cstrees", peer, 2)
 
 
 def measure(seed: int) -> Iterator[Row]:
@@ -43,8 +47,10 @@ def measure(seed: int) -> Iterator[Row]:
     large, packed = sparse(100, seeds.random()), dense(12, seeds.random())
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        for p, format in ((4, "svg"), (8, "svg"), (4, "png"), (8, "png"), (4, "pdf")):
-            yield _beside_cstrees(sparse(p, seeds.random()), folder / f"tree.{format}")
+        sizes = product((4, 8), ("svg", "png", "pdf"))
+        yield from _beside_cstrees(
+            {folder / f"{p}.{format}": sparse(p, seeds.random()) for p, format in sizes}
+        )
         for words, tree in (("100 sparse variables", large), ("12 dense variables", packed)):
             for kind in ("stages", "ldag", "graphs"):
                 seconds = timed(
