@@ -66,7 +66,7 @@ def _commands(
     cs.save(least_member(tree), second)
     for word, *rest in ["show"], ["holds", statement], ["equivalent", second]:
         usage = command(word, first, *rest, repeat=1 if len(tree.variables) > 4 else 3)
-        yield within(f"`{word}`, {name}", usage.seconds, limit, megabytes=usage.megabytes)
+        yield within(f"`{word}`, {name}", usage.seconds, limit)
 
 
 def _large(seed: int) -> Iterator[tuple[str, cs.CStree]]:

@@ -1,5 +1,6 @@
 """`cstree-alg class`."""
 
+from collections.abc import Iterator
 from decimal import Decimal
 from itertools import islice
 from pathlib import Path
@@ -25,6 +26,7 @@ def equivalence_class(
     """
     from cstree_alg.independence import classes
     from cstree_alg.io.model_file import load_structure, to_document
+    from cstree_alg.model.measures import Model
 
     if limit is not None and (count or limit < 1):
         raise InputError(f"--limit takes a number from 1 up, and no --count; got {limit}.")
@@ -33,7 +35,8 @@ def equivalence_class(
         size = Decimal(classes.class_size(structure))  # unlike an int, it prints at any length
         print(f'{{"count": {size}}}' if json else size)
         return
-    for member in islice(classes.equivalence_class(structure), limit):
+    members: Iterator[Model] = classes.equivalence_class(structure)
+    for member in islice(members, limit):
         if json:
             print_json(to_document(member))
         else:

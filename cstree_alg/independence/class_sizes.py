@@ -11,7 +11,7 @@ from cstree_alg.independence.diagrams import support
 from cstree_alg.independence.orders import Orders
 from cstree_alg.model.staging import set_bits
 
-MAX_COUNTING_STEPS = 1_200_000
+MAX_COUNTING_STEPS = 1_000_000
 """The most variables, over all the sets visited, that go into counting one class."""
 
 _Sum = list[tuple[int, tuple[int, ...]]]

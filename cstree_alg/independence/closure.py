@@ -49,12 +49,13 @@ class Closure:
         self.reasons: dict[int, int] = {}
         """For each derived atom, the number of the rule that gave it, or -1 if it is assumed."""
         for relation in self.assumptions:
-            for atom in self._atoms_of(relation):
+            for atom in self.atoms_of(relation):
                 self.reasons[atom] = -1
         self._saturate()
         self.atoms = frozenset(self.reasons)
 
-    def _atoms_of(self, relation: Relation) -> tuple[int, ...]:
+    def atoms_of(self, relation: Relation) -> tuple[int, ...]:
+        """The numbers of a relation's atoms."""
         return self.table.of_statement(relation.a, relation.b, relation.given, tuple(relation.face))
 
     def _saturate(self) -> None:
@@ -75,7 +76,7 @@ class Closure:
 
     def __contains__(self, statement: Statement | str) -> bool:
         return self.atoms.issuperset(
-            self._atoms_of(self._read(statement).without_constants(self.cards))
+            self.atoms_of(self._read(statement).without_constants(self.cards))
         )
 
     def derivation(self, statement: Statement | str) -> Derivation:
@@ -123,7 +124,7 @@ class _AtomProver(Prover):
     def _by_rule(self, atom: Relation) -> Relation:
         """The statement `i ⊥ j, k | x` of the rule that gave an atom."""
         table = self.source.table
-        number = self.source.reasons[table.index(*atom.a, *atom.b, tuple(sorted(atom.face)))]
+        number = self.source.reasons[self.source.atoms_of(atom)[0]]
         premises, conclusions = table.rules[number]
         *first, first_face = table.atoms[premises[0]]
         *last, _ = table.atoms[premises[-1]]
