@@ -52,21 +52,26 @@ def timed(call: Callable[[], object], *, repeat: int = 3) -> float:
     return min(times)
 
 
+_LAUNCHER = """
+import os, sys, time
+start = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ), 0)
+print(f"\\0{time.perf_counter() - start} {usage.ru_maxrss / 1024}")
+sys.exit(os.waitstatus_to_exitcode(status))
+"""
+"""A child's peak memory starts at its parent's, so programs are started from this small one."""
+
+
 def process(*arguments: object, repeat: int = 1, env: dict[str, str] | None = None) -> Usage:
     """Wall time, peak memory and output of the quickest of `repeat` runs of a program."""
-    runs = []
+    words, runs = [sys.executable, "-S", "-c", _LAUNCHER, *map(str, arguments)], []
     for _ in range(repeat):
-        with tempfile.TemporaryFile("w+") as out:
-            start = time.perf_counter()
-            words = list(map(str, arguments))
-            child = subprocess.Popen(words, stdout=out, env={**os.environ, **(env or {})})
-            _, status, usage = os.wait4(child.pid, 0)
-            seconds = time.perf_counter() - start
-            child.returncode = os.waitstatus_to_exitcode(status)
-            if child.returncode:
-                raise subprocess.CalledProcessError(child.returncode, words)
-            out.seek(0)
-            runs.append(Usage(seconds, usage.ru_maxrss / 1024, out.read()))
+        with tempfile.TemporaryFile("w+") as file:
+            subprocess.run(words, stdout=file, env={**os.environ, **(env or {})}, check=True)
+            file.seek(0)
+            out, _, figures = file.read().rpartition("\0")
+        seconds, megabytes = map(float, figures.split())
+        runs.append(Usage(seconds, megabytes, out))
     return min(runs)
 
 

@@ -16,12 +16,15 @@ def read_bytes(path: PathLike, *, limit: int | None = None) -> bytes:
     """The contents of a file of at most `limit` bytes, or an error that says what is wrong."""
     try:
         with open(path, "rb") as stream:
-            contents = stream.read(-1 if limit is None else limit + 1)
+            if limit is None:
+                return stream.read()
+            if os.fstat(stream.fileno()).st_size <= limit:  # a pipe's size is 0, so check again
+                contents = stream.read(limit + 1)
+                if len(contents) <= limit:
+                    return contents
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
-    if limit is not None and len(contents) > limit:
-        raise LimitError(f"{path} is larger than the limit of {limit >> 20:,} MiB.")
-    return contents
+    raise LimitError(f"{path} is larger than the limit of {limit >> 20:,} MiB.")
 
 
 @contextmanager

@@ -20,7 +20,8 @@ SHARD_SIZE = 1 << 17
 MAX_ACTION_CELLS = 1 << 25
 """The most entries, relabellings times stagings, in a table of the group's action."""
 
-_MOST_PERMUTED = 6
+MOST_PERMUTED = 6
+"""The outcomes of a variable with more are left in place."""
 
 
 def _sorted_rows(masks: np.ndarray) -> np.ndarray:
@@ -62,7 +63,7 @@ class OutcomeOrbits:
             raise LimitError(f"The CStrees on {describe(cards)} are too many to sweep.")
         moved = []
         for j in range(last if reduce else 0):
-            if cards[j] <= _MOST_PERMUTED and factorial(cards[j]) <= room:
+            if cards[j] <= MOST_PERMUTED and factorial(cards[j]) <= room:
                 room //= factorial(cards[j])
                 moved.append(j)
         self.exact = len(moved) == last

@@ -1,9 +1,19 @@
-"""The hook through which notebooks show values as pictures."""
+"""The hooks through which notebooks and Hypothesis show values."""
 
 from importlib import import_module
+from typing import Any
 
 
-class Displayable:
+class Pasteable:
+    """A value whose `repr` rebuilds it. Hypothesis would otherwise report it field by field."""
+
+    __slots__ = ()
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(repr(self))
+
+
+class Displayable(Pasteable):
     """A value that Jupyter shows richly. The drawing package is loaded only when it asks."""
 
     __slots__ = ()

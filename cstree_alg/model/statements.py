@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from cstree_alg.errors import InputError
 from cstree_alg.model.context import Context
 from cstree_alg.model.cstree import CStree
+from cstree_alg.model.display import Pasteable
 from cstree_alg.model.variables import Outcome, quoted
 
 
@@ -33,7 +34,7 @@ def _condition(given: Iterable[str], context: Context) -> str:
 
 
 @dataclass(frozen=True, init=False, repr=False, eq=False)
-class Statement:
+class Statement(Pasteable):
     """`A ⊥ B | S, x_C`. Equality ignores the order of names and of the two sides.
 
     >>> print(Statement(["X1", "X2"], ["X3"], given=["X4"], context={"X5": 0}))
@@ -84,7 +85,7 @@ class Statement:
 
 
 @dataclass(frozen=True, init=False, repr=False, eq=False)
-class Invariance:
+class Invariance(Pasteable):
     """`f(A | S, x_C)` is the same in `regime` as in the observational regime.
 
     It is written as an independence from the target's node.

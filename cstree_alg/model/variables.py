@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from cstree_alg.errors import InputError, LimitError, listing
+from cstree_alg.model.display import Pasteable
 
 Outcome = str | int | bool
 
@@ -38,7 +39,7 @@ def quoted(label: Outcome) -> str:
 
 
 @dataclass(frozen=True, slots=True, init=False, repr=False)
-class Variable:
+class Variable(Pasteable):
     """A discrete variable. A number of outcomes `n` stands for the labels 0, …, n − 1.
 
     >>> Variable("Smoking", ["no", "yes"]).index("yes")

@@ -58,3 +58,14 @@ def test_minors_are_evaluated_on_the_products_and_their_sums(n):
     result = np.full((12, -(-n // 64)), ALL)
     vanishing_minors(masks, edges, parameters, sums, minors, 10, result)
     assert (unpack(result, n) == expected).all()
+
+
+@pytest.mark.parametrize("shape", [(70,), (2, 3, 130)])
+def test_packing_is_along_the_last_axis(shape):
+    flags = np.random.default_rng(3).random(shape) < 0.5
+    assert (unpack(pack(flags), shape[-1]) == flags).all()
+
+
+def test_rules_fire_once_by_default():
+    backwards = Circuit("a", [("b", "c"), ("a", "b")], "bc")
+    assert backwards(np.ones((1, 1), np.uint64)).tolist() == [[1], [0]]

@@ -36,7 +36,7 @@ class Batch(Trees):
         joined = np.zeros((len(layout.atoms), len(weights)), np.bool_)
         for row, (k, node) in enumerate(layout.tree_nodes):
             for j, x in node:
-                if x == 0:
+                if x == 0:  # once for each line
                     joined[layout.line(k, j, node)] = self.masks[row] & (1 << j) == 0
         super().__init__(layout, np.zeros(len(weights), np.int64), pack(joined))
 

@@ -6,7 +6,6 @@ from functools import cache, cached_property
 from itertools import permutations
 
 import numpy as np
-from numpy.typing import NDArray
 
 from cstree_alg.model.staging import Face
 from cstree_alg.verification.sliced.bits import Bits
@@ -19,7 +18,7 @@ from cstree_alg.verification.sliced.layout import Layout, Positions, statement_k
 def _edges(layout: Layout) -> Circuit:
     rules: list[Rule] = []
     for face, i, j in layout.edges:
-        others = layout.free(face, i, j)
+        others = layout.free(face, i)
         for k, before in layout.levels:
             if k == j and i in before:
                 key = statement_key([i], [j], (v for v in before if v in others), face)
@@ -101,18 +100,17 @@ def _misoriented(layout: Layout) -> Circuit:
 
 
 @cache
-def _rows(layout: Layout) -> dict[str, NDArray[np.intp]]:
+def _rows(layout: Layout) -> dict[str, list[int]]:
     """Row numbers that line edges up with their contexts, their reversals and their triples."""
     context = {face: row for row, face in enumerate(layout.contexts)}
     edge = {key: row for row, key in enumerate(layout.edges)}
-    rows = {
+    return {
         "context": [context[face] for face, _, _ in layout.edges],
         "reversed": [edge[face, j, i] for face, i, j in layout.edges],
         "i→k": [edge[face, i, k] for face, i, k, _ in layout.triples],
         "j→k": [edge[face, j, k] for face, _, k, j in layout.triples],
         "i→j": [edge[face, i, j] for face, i, _, j in layout.triples],
     }
-    return {name: np.array(numbers, np.intp) for name, numbers in rows.items()}
 
 
 @dataclass(frozen=True, eq=False)

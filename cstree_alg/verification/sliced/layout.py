@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
-from itertools import combinations, permutations, product
+from itertools import combinations, compress, permutations, product
 
 import numpy as np
 
@@ -72,10 +72,7 @@ class Layout:
         for face in self.contexts:
             free = self.free(face)
             for roles in product("ABS-", repeat=len(free)):
-                a, b, s = (
-                    tuple(k for k, role in zip(free, roles, strict=True) if role == wanted)
-                    for wanted in "ABS"
-                )
+                a, b, s = (tuple(compress(free, map(role.__eq__, roles))) for role in "ABS")
                 if a and a < b:
                     keys.append((a, b, s, face))
         return tuple(keys)

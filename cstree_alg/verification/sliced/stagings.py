@@ -27,10 +27,9 @@ def _crooked(layout: Layout) -> Circuit:
                 for other in layout.nodes([i], without(node, i)):
                     if other != node:
                         rules.append(([*both, ("not", layout.line(k, j, other))], [(k, before)]))
-    for level, orders in zip(layout.levels, layout.order_levels.T, strict=True):
-        rules.append(([level], [("order", int(order)) for order in np.flatnonzero(orders)]))
-    inputs = [*layout.atoms, *tagged("not", layout.atoms)]
-    return Circuit(inputs, rules, tagged("order", range(len(layout.orders))))
+    for order in layout.orders:
+        rules += [([(k, tuple(sorted(order[:n])))], [order]) for n, k in enumerate(order)]
+    return Circuit([*layout.atoms, *tagged("not", layout.atoms)], rules, layout.orders)
 
 
 def tiling_orders(layout: Layout, atoms: Bits) -> Bits:

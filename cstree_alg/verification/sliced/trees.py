@@ -20,8 +20,8 @@ class Trees:
     def __init__(self, layout: Layout, orders: NDArray[np.int64], stage_atoms: Bits) -> None:
         self.layout = layout
         self.orders = orders
+        # Only the atoms of `layout.order_atoms`: along which lines the stages run.
         self.stages = Independences(layout, stage_atoms)
-        """Only the atoms of `layout.order_atoms`: along which lines the stages run."""
 
     def __len__(self) -> int:
         return len(self.orders)

@@ -12,7 +12,7 @@ from math import factorial, prod
 import numpy as np
 
 from cstree_alg.enumeration.boxes import Cards, describe
-from cstree_alg.enumeration.orbits import SHARD_SIZE, outcome_orbits
+from cstree_alg.enumeration.orbits import MOST_PERMUTED, SHARD_SIZE, outcome_orbits
 from cstree_alg.enumeration.orders import arrangements
 from cstree_alg.enumeration.spaces import CStrees
 from cstree_alg.enumeration.stagings import all_stagings, fixed_masks
@@ -160,9 +160,8 @@ class Scope:
             return float("inf")
         if not self.symmetry:
             return self.family.count
-        relabellings = prod(
-            map(factorial, [*Counter(cards).values(), *(min(c, 6) for c in cards[1:])])
-        )
+        permuted = (card for card in cards[1:] if card <= MOST_PERMUTED)
+        relabellings = prod(map(factorial, [*Counter(cards).values(), *permuted]))
         return CStrees(self.family.variables).count // relabellings + 1
 
     def portions(self, per_task: int) -> Iterator[tuple[Portion, int]]:
