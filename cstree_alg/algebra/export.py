@@ -1,6 +1,7 @@
 """Scripts for Macaulay2 and Singular. Labels appear only in comments, escaped as ASCII JSON."""
 
 import json
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal, get_args
 
@@ -8,6 +9,8 @@ from cstree_alg.algebra.ring import ProbabilityRing
 from cstree_alg.errors import InputError, listing
 
 Language = Literal["macaulay2", "singular"]
+
+_GROUP = 64
 
 
 def _comments(language: Language, title: str, legend: Mapping[str, object]) -> list[str]:
@@ -29,14 +32,24 @@ def _lines(entries: Iterable[str]) -> str:
     return ",".join(f"\n  {entry}" for entry in entries)
 
 
+def _grouped(polynomial: str) -> str:
+    """A long sum in brackets, since Macaulay2 copies the running total at each addition."""
+    terms = re.split(r" (?=[+-] )", polynomial)
+    if len(terms) <= _GROUP:
+        return polynomial
+    groups = (" ".join(terms[at : at + _GROUP]) for at in range(0, len(terms), _GROUP))
+    return " +\n  ".join(f"({group.removeprefix('+ ')})" for group in groups)
+
+
 def ideal_script(ring: ProbabilityRing, generators: Sequence[str], language: Language) -> str:
     """A script that defines the ring `R` and the ideal `I`."""
     lines = _comments(language, "The ideal I in the ring R of probabilities.", ring.legend)
     lines.append(_ring(language, "R", ring.names))
+    listed = _lines(map(_grouped, generators or ["0"]))
     if language == "macaulay2":
-        lines.append(f"I = ideal matrix(R, {{{{{_lines(generators or ['0'])}}}}});")
+        lines.append(f"I = ideal matrix(R, {{{{{listed}}}}});")
     else:
-        lines.append(f"ideal I ={_lines(generators or ['0'])};")
+        lines.append(f"ideal I ={listed};")
     return "\n".join(lines) + "\n"
 
 

@@ -111,7 +111,7 @@ def _run(script: str, deadline: Deadline) -> list[str]:
         raise InputError("Singular is not on the PATH; install it, or use the default engine.")
     command = [program, "--quiet", "--no-tty", "--no-rc", "--no-shell"]
     with TemporaryFile("w+") as source, TemporaryFile("w+") as output:
-        # Should this process be killed outright, the alarm still ends the other one.
+        # Should this process be killed outright, the alarm on processor time ends the other.
         source.write(f'system("alarm", {int(min(deadline.seconds, _MAX_ALARM)) + 2});{script}')
         source.seek(0)
         with subprocess.Popen(command, stdin=source, stdout=output, stderr=output) as process:

@@ -72,6 +72,19 @@ def test_labels_are_only_in_comments_and_can_be_read_back(language, mark):
     assert script.splitlines()[9:] == plain.script(language).splitlines()[9:]
 
 
+@pytest.mark.parametrize(
+    ("language", "check"),
+    [
+        pytest.param("singular", "int(I[1] == {});\n", marks=needs("singular")),
+        pytest.param("macaulay2", "print(if I_0 == {} then 1 else 0)\n", marks=needs("macaulay2")),
+    ],
+)
+def test_a_long_polynomial_keeps_its_value(language, check, tmp_path):
+    ideal = ca.ci_ideal("A _||_ B", {"A": 2, "B": 2, "C": 9})
+    script = ideal.script(language) + check.format(*ideal.generator_texts())
+    assert run_script(language, script, tmp_path) == ["1"]
+
+
 def test_an_unknown_language():
     with pytest.raises(ca.InputError, match="macaulay2, singular"):
         ca.stage_ideal(AWKWARD).script("magma")
