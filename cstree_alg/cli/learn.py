@@ -91,12 +91,12 @@ def learn(
             progress=progress,
         )
     if output is not None:
-        save(result, output)
+        save(result if result.layout.complete else result.model, output)
     if json:
         print_json(_report(result))
         return
     print(f"Method: {result.method}. {result.explanation}\n\n{score_lines(result)}\n")
-    if (n_stages := len(result.layout.sizes)) <= MOST_STAGES_SHOWN:
+    if (n_stages := len(result.layout.sizes)) <= MOST_STAGES_SHOWN and result.layout.complete:
         print(result.distribution)
     else:
         saved = f"; see them in {output}" if output else "; save them with -o FILE"
