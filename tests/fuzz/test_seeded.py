@@ -5,6 +5,7 @@ from random import Random
 import pytest
 from hypothesis import settings
 
+from tests.certificates.examples import stored
 from tests.fuzz.harness import TARGETS, attempt, target_named
 
 
@@ -25,3 +26,20 @@ def test_edited_inputs_give_a_right_result_or_our_own_error(name, tmp_path):
         outcomes.add(accepted := attempt(target, data, path))
         corpus += [data] * accepted
     assert outcomes == {True, False}
+
+
+@pytest.mark.parametrize(
+    ("proved", "claimed"),
+    [
+        ("proposition-4.5-if", "proposition-4.5-only-if"),
+        ("theorem-4.6-only-if", "theorem-4.6-if"),
+        ("d-separation-complete", "lemma-3.2-subcontext"),
+        ("lemma-3.2-subcontext", "d-separation-complete"),
+    ],
+)
+def test_the_library_would_expose_a_wrongly_accepted_certificate(proved, claimed):
+    document = stored(proved) | {"claim": claimed}
+    if claimed == "d-separation-complete":
+        document["failure"] = {"a": ["X1"], "b": ["X2"], "context": {}}
+    with pytest.raises(AssertionError):
+        target_named("certificates").confirm(document, None)

@@ -34,8 +34,8 @@ class Recheck:
 def _recheck(document: Any) -> Recheck:
     try:
         check(document)
-    except Rejected as reason:
-        return Recheck(False, " ".join(str(reason).splitlines()))
+    except Rejected as fault:
+        return Recheck(False, " ".join(str(fault).splitlines()))
     except NotACertificate as error:
         raise InputError(f"This is not a certificate: {error}.") from None
     except TooLarge as error:
