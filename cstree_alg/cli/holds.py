@@ -14,7 +14,7 @@ def holds(model: Path, statement: str, /, *, json: Json = False) -> None:
     model
         A model file.
     statement
-        Such as "X1, X2 _||_ X3 | X4, X5=0". With a target's name on one side, it is an invariance.
+        Such as `X1, X2 _||_ X3 | X4, X5=0`. With a target's name on one side, it is an invariance.
     """
     from cstree_alg.independence import implication
     from cstree_alg.io.model_file import load_structure

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Sequence
+from pkgutil import resolve_name
 from typing import NoReturn
 
 from cyclopts import App, CycloptsError, Parameter
@@ -30,7 +31,8 @@ COMMANDS = {
 INTERRUPTED = 130
 
 
-def _app() -> App:
+def _app(arguments: Sequence[str]) -> App:
+    """The application, with only the command that is named, or else all of them for the help."""
     app = App(
         name="cstree-alg",
         help="Verify, enumerate, learn and draw CStrees.",
@@ -38,8 +40,8 @@ def _app() -> App:
         result_action="return_value",
         suppress_keyboard_interrupt=False,
     )
-    for name, function in COMMANDS.items():
-        app.command(f"cstree_alg.cli.{function}", name=name)
+    for name in COMMANDS.keys() & arguments[:1] or COMMANDS:
+        app.command(resolve_name(f"cstree_alg.cli.{COMMANDS[name]}"), name=name)
     return app
 
 
@@ -51,7 +53,7 @@ def _fail(message: object, status: int) -> int:
 def run(arguments: Sequence[str]) -> int:
     """Run one command line and return its exit status."""
     try:
-        status = _app()(list(arguments), exit_on_error=False, print_error=False)
+        status = _app(arguments)(list(arguments), exit_on_error=False, print_error=False)
         sys.stdout.flush()
     except CycloptsError as error:
         return _fail(error, InputError.exit_status)
