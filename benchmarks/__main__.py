@@ -17,6 +17,7 @@ AREAS = (
     "learning",
     "drawing",
     "exchange",
+    "limits",
 )
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from flint import fmpz_mpoly_ctx, fmpz_mpoly_vec
 
-import cstree_alg as cs
+import cstree_alg as ca
 from benchmarks.harness import Row, beside, command, peers_wanted, timed, within
 from cstree_alg.algebra.florets import stage_florets
 from cstree_alg.algebra.rees import plan
@@ -24,8 +24,8 @@ DAGS = {
 }
 
 
-def _invariants(tree: cs.CStree, **options) -> tuple[int, int]:
-    ideal = cs.vanishing_ideal(tree, **options)
+def _invariants(tree: ca.CStree, **options) -> tuple[int, int]:
+    ideal = ca.vanishing_ideal(tree, **options)
     return ideal.dimension, ideal.degree
 
 
@@ -51,9 +51,9 @@ def _macaulay2(setup: str, call: str, generators: int, limit: float) -> float | 
     return float(seconds)
 
 
-def _by_flints_buchberger(tree: cs.CStree) -> fmpz_mpoly_vec:
+def _by_flints_buchberger(tree: ca.CStree) -> fmpz_mpoly_vec:
     """Level by level: add each stage's minors, and saturate by one of its nodes."""
-    width = len(cs.ProbabilityRing(tree))
+    width = len(ca.ProbabilityRing(tree))
     ring = fmpz_mpoly_ctx.get(("x", width + 1), "degrevlex")
     *x, y = ring.gens()
     rounds, found = plan(stage_florets(tree), width).rounds, []
@@ -74,8 +74,8 @@ def _by_flints_buchberger(tree: cs.CStree) -> fmpz_mpoly_vec:
 def _beside_peers() -> Iterator[Row]:
     tree = reference("b5_fig1_ext")
     setup, count = (
-        cs.parametrization(tree).script("macaulay2"),
-        len(cs.vanishing_ideal(tree).generators),
+        ca.parametrization(tree).script("macaulay2"),
+        len(ca.vanishing_ideal(tree).generators),
     )
     theirs = _macaulay2(setup, "ker phi", count, KERNEL_SECONDS)
     note = "Macaulay2 was stopped unfinished" if theirs == KERNEL_SECONDS else ""
@@ -107,18 +107,18 @@ def _six_variables(rng: random.Random) -> Iterator[Row]:
     times = []
     for _ in range(10):
         try:
-            tree = cs.random_cstree(6, 0.4, rng=rng.randrange(1 << 32))
+            tree = ca.random_cstree(6, 0.4, rng=rng.randrange(1 << 32))
             times.append(timed(partial(_invariants, tree, time_limit=3), repeat=1))
-        except cs.LimitError:
+        except ca.LimitError:
             times.append(float("inf"))
     note = f"{times.count(float('inf'))} passed a limit of 3 s"
     yield Row("ideal on 6 binary variables: median of 10 random trees", sorted(times)[5], note=note)
 
 
 def measure(seed: int) -> Iterator[Row]:
-    rng, five = random.Random(seed), cs.cstrees(5)
-    order = cs.cstrees(4).variables
-    one_order = [tree for tree in cs.cstrees(4) if tree.variables == order]
+    rng, five = random.Random(seed), ca.cstrees(5)
+    order = ca.cstrees(4).variables
+    one_order = [tree for tree in ca.cstrees(4) if tree.variables == order]
     yield within(
         f"slowest ideal of {len(one_order):,} on 4 binary variables", _slowest(one_order), 0.1
     )
@@ -128,16 +128,16 @@ def measure(seed: int) -> Iterator[Row]:
     yield within("slowest ideal of 50 uniformly random trees on 5", _slowest(drawn), 2)
     yield from _beside_peers()
     yield from _six_variables(rng)
-    yield Row("Markov basis of the chain on 8 variables", timed(lambda: cs.markov_basis(chain(8))))
+    yield Row("Markov basis of the chain on 8 variables", timed(lambda: ca.markov_basis(chain(8))))
     yield Row(
-        "balance of the chain on 14 variables", timed(lambda: cs.is_balanced(chain(14)), repeat=1)
+        "balance of the chain on 14 variables", timed(lambda: ca.is_balanced(chain(14)), repeat=1)
     )
     forwards = chain(8)
-    backwards = next(t for t in cs.equivalence_class(forwards) if t.names[0] == "X8")
-    pair = list(map(cs.as_staged_tree, (forwards, backwards)))
-    yield Row("equivalence of staged trees, 256 leaves", timed(lambda: cs.staged_equivalent(*pair)))
+    backwards = next(t for t in ca.equivalence_class(forwards) if t.names[0] == "X8")
+    pair = list(map(ca.as_staged_tree, (forwards, backwards)))
+    yield Row("equivalence of staged trees, 256 leaves", timed(lambda: ca.staged_equivalent(*pair)))
     with tempfile.TemporaryDirectory() as folder:
         for name in ("fig1", "b5_dag_diamondtail"):
-            cs.save(reference(name), path := Path(folder, "model.json"))
+            ca.save(reference(name), path := Path(folder, "model.json"))
             used = command("ideal", path, "--json")
             yield Row(f"`ideal` on `{name}`", used.seconds, megabytes=used.megabytes)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
 
-import cstree_alg as cs
+import cstree_alg as ca
 from benchmarks.harness import Row, beside, command, peer_python, process, timed
 from tests.drawing.models import dense, sparse
 
@@ -28,16 +28,16 @@ for name in sys.argv[1:]:
 """
 
 
-def _beside_cstrees(trees: dict[Path, cs.CStree]) -> Iterator[Row]:
+def _beside_cstrees(trees: dict[Path, ca.CStree]) -> Iterator[Row]:
     """Both sides lay out the whole staged tree and write it, in a running Python, at 96 dpi."""
     theirs = [None] * len(trees)
     if python := peer_python():
         for output, tree in trees.items():
-            cs.export_model(tree, f"{output}.csv")
+            ca.export_model(tree, f"{output}.csv")
         printed = process(python, "-c", PEER, *trees).out
         theirs = list(map(float, re.findall(r"^seconds (\S+)", printed, re.MULTILINE)))
     for (output, tree), peer in zip(trees.items(), theirs, strict=True):
-        seconds = timed(lambda t=tree, o=output: cs.draw(t, o, kind="tree", dpi=96))
+        seconds = timed(lambda t=tree, o=output: ca.draw(t, o, kind="tree", dpi=96))
         name = f"draw a staged tree on {len(tree.names)} variables as {output.suffix[1:].upper()}"
         yield beside(name, seconds, "cstrees", peer, 2)
 
@@ -54,14 +54,14 @@ def measure(seed: int) -> Iterator[Row]:
         for words, tree in (("100 sparse variables", large), ("12 dense variables", packed)):
             for kind in ("stages", "ldag", "graphs"):
                 seconds = timed(
-                    lambda t=tree, k=kind: cs.draw(t, folder / "x.svg", kind=k), repeat=2
+                    lambda t=tree, k=kind: ca.draw(t, folder / "x.svg", kind=k), repeat=2
                 )
                 yield Row(f"draw {words}, kind {kind}, as SVG", seconds)
-        verdicts = cs.verify_all(["theorem-3.5", "d-separation-complete", "remark-3.1"], over=4)
-        seconds = timed(lambda: cs.write_report(verdicts, folder / "report.html"))
+        verdicts = ca.verify_all(["theorem-3.5", "d-separation-complete", "remark-3.1"], over=4)
+        seconds = timed(lambda: ca.write_report(verdicts, folder / "report.html"))
         yield Row("write a report with three counterexamples", seconds)
-        for words, tree in (("Figure 1", cs.figure_1()), ("100 sparse variables", large)):
-            cs.save(tree, folder / "model.json")
+        for words, tree in (("Figure 1", ca.figure_1()), ("100 sparse variables", large)):
+            ca.save(tree, folder / "model.json")
             for format in ("svg", "png"):
                 used = command("draw", folder / "model.json", "-o", folder / f"x.{format}")
                 name = f"`draw` {words} as {format.upper()}"

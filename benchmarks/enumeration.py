@@ -8,7 +8,7 @@ from itertools import islice
 
 import numpy as np
 
-import cstree_alg as cs
+import cstree_alg as ca
 from benchmarks.harness import Row, beside, command, peer_python, process, timed, within
 from cstree_alg.enumeration.stagings import level_stagings
 
@@ -42,7 +42,7 @@ def _exhaust(items: Iterable[object]) -> None:
     deque(items, maxlen=0)
 
 
-def _iteration(name: str, space: cs.CStrees, start: int) -> Row:
+def _iteration(name: str, space: ca.CStrees, start: int) -> Row:
     """No staging that an earlier row built is reused."""
     level_stagings.cache_clear()
     stop = min(start + TREES, space.count)
@@ -55,20 +55,20 @@ def _iteration(name: str, space: cs.CStrees, start: int) -> Row:
 def _beside_cstrees(n: int) -> Iterator[Row]:
     def listing() -> None:
         level_stagings.cache_clear()
-        _exhaust(cs.all_stagings(n, max_context=2))
+        _exhaust(ca.all_stagings(n, max_context=2))
 
     theirs = [None, None]
     if python := peer_python():
         theirs = list(map(float, process(python, "-c", PEER, n).out.split()[-2:]))
     what = f"the stagings after {n} binary variables, contexts of at most 2"
     yield beside(f"list {what}", timed(listing), "cstrees", theirs[0], 2)
-    seconds = timed(lambda: cs.count_stagings(n, max_context=2))
+    seconds = timed(lambda: ca.count_stagings(n, max_context=2))
     yield beside(f"count {what}", seconds, "cstrees", theirs[1], 20)
 
 
 def _calibration(cards: tuple[int, ...], n: int, rng: np.random.Generator) -> Row:
-    exact, start = cs.count_stagings(cards), time.perf_counter()
-    estimates = [cs.estimate_stagings(cards, rng=rng) for _ in range(n)]
+    exact, start = ca.count_stagings(cards), time.perf_counter()
+    estimates = [ca.estimate_stagings(cards, rng=rng) for _ in range(n)]
     seconds = (time.perf_counter() - start) / n
     width = np.mean([estimate.high / estimate.value - 1 for estimate in estimates])
     covered = sum(exact in estimate for estimate in estimates)
@@ -85,23 +85,23 @@ def measure(seed: int) -> Iterator[Row]:
             yield within(name, used.seconds, limit, megabytes=memory, note=used.out.strip())
         else:
             yield Row(name, used.seconds, megabytes=memory)
-    yield _iteration("4 binary variables", cs.cstrees(4), 0)
+    yield _iteration("4 binary variables", ca.cstrees(4), 0)
     spaces = {
-        "6 binary variables": cs.cstrees(6),
-        "outcomes (4, 3, 3, 2)": cs.cstrees((4, 3, 3, 2)),
-        "100 binary variables, contexts of at most 2": cs.cstrees(100, max_context=2),
+        "6 binary variables": ca.cstrees(6),
+        "outcomes (4, 3, 3, 2)": ca.cstrees((4, 3, 3, 2)),
+        "100 binary variables, contexts of at most 2": ca.cstrees(100, max_context=2),
     }
     for name, space in spaces.items():
         yield _iteration(name, space, ranks.randrange(space.count - TREES))
     for name, space in spaces.items():
         seconds = timed(lambda s=space: [s.sample(rng) for _ in range(50)]) / 50
         yield Row(f"one uniform CStree on {name}", seconds)
-    orbits = cs.cstrees(5).up_to("symmetry")
+    orbits = ca.cstrees(5).up_to("symmetry")
     seconds = timed(lambda: _exhaust(islice(orbits, TREES)), repeat=1)
     yield Row(f"list {TREES:,} CStrees on 5 binary variables up to symmetry", seconds)
-    tree = cs.cstrees(100, max_context=2).sample(rng)
+    tree = ca.cstrees(100, max_context=2).sample(rng)
     for relation in ("symmetry", "equivalence"):
-        seconds = timed(lambda r=relation: cs.canonical_form(tree, up_to=r))
+        seconds = timed(lambda r=relation: ca.canonical_form(tree, up_to=r))
         yield Row(f"canonical form up to {relation}, 100 variables", seconds)
     yield from _beside_cstrees(30)
     for cards, n in (((2,) * 5, 60), ((3, 3, 3, 3), 20), ((2,) * 6, 20)):

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from importlib.util import find_spec
 from pathlib import Path
 
-import cstree_alg as cs
+import cstree_alg as ca
 from benchmarks.harness import Row, beside, command, peer_python, process, timed, within
 from cstree_alg.verification.certificates.text import certificate_text
 
@@ -33,42 +33,42 @@ print(json.dumps(times))
 """
 
 
-def _sparse(p: int, rng: random.Random) -> cs.Distribution:
+def _sparse(p: int, rng: random.Random) -> ca.Distribution:
     """Each variable has three stages, which fix one or two of the five variables before it."""
     names = [f"X{i}" for i in range(p)]
     stages = {}
     for k in range(2, p):
         a, b = rng.sample(names[max(k - 5, 0) : k], 2)
         stages[names[k]] = [{a: 0}, {a: 1, b: 0}, {a: 1, b: 1}]
-    tree = cs.CStree(dict.fromkeys(names, 2), stages)
-    return cs.random_distribution(tree, rng=rng.getrandbits(32))
+    tree = ca.CStree(dict.fromkeys(names, 2), stages)
+    return ca.random_distribution(tree, rng=rng.getrandbits(32))
 
 
 def _certificates(folder: Path) -> Iterator[Row]:
     paths = sorted(STORED.glob("*.json"))
-    seconds = timed(lambda: all(map(cs.recheck, paths)))
+    seconds = timed(lambda: all(map(ca.recheck, paths)))
     yield Row(f"recheck all {len(paths)} stored certificates", seconds)
     used = command("recheck", STORED / "theorem-3.5-only-if.json")
     yield within("`recheck` on 4 variables", used.seconds, 1, megabytes=used.megabytes)
     names = [f"X{i}" for i in range(1, 8)]
     stages = {"X4": [{"X1": 0}], "X5": [{"X3": 0}], "X6": [{}], "X7": [{"X6": 0}]}
-    tree, claim = cs.CStree(dict.fromkeys(names, 2), stages), "lemma-3.2-subcontext"
+    tree, claim = ca.CStree(dict.fromkeys(names, 2), stages), "lemma-3.2-subcontext"
     built = []
-    seconds = timed(lambda: built.append(cs.certify(claim, tree)), repeat=1)
+    seconds = timed(lambda: built.append(ca.certify(claim, tree)), repeat=1)
     steps = f"{len(built[0]['closures'][0]['derivation']):,} steps"
     yield Row("certify on 7 variables", seconds, note=steps)
     (path := folder / "seven.json").write_text(certificate_text(built[0]), encoding="utf-8")
-    yield Row("recheck on 7 variables", timed(lambda: cs.recheck(path), repeat=2))
+    yield Row("recheck on 7 variables", timed(lambda: ca.recheck(path), repeat=2))
     used = command("recheck", path, repeat=1)
     yield Row("`recheck` on 7 variables", used.seconds, megabytes=used.megabytes)
 
 
-def _both_ways(model: cs.Distribution, path: Path) -> tuple[float, float]:
-    writing = timed(lambda: cs.export_model(model, path), repeat=2)
-    return timed(lambda: cs.import_model(path), repeat=2), writing
+def _both_ways(model: ca.Distribution, path: Path) -> tuple[float, float]:
+    writing = timed(lambda: ca.export_model(model, path), repeat=2)
+    return timed(lambda: ca.import_model(path), repeat=2), writing
 
 
-def _tables(models: dict[str, cs.Distribution], folder: Path) -> Iterator[Row]:
+def _tables(models: dict[str, ca.Distribution], folder: Path) -> Iterator[Row]:
     paths = [folder / f"{number}.csv" for number in range(len(models))]
     ours = list(map(_both_ways, models.values(), paths))
     theirs = [(None, None)] * len(models)
@@ -81,14 +81,14 @@ def _tables(models: dict[str, cs.Distribution], folder: Path) -> Iterator[Row]:
 
 def measure(seed: int) -> Iterator[Row]:
     rng = random.Random(seed)
-    full = cs.CStree({f"X{i}": 2 for i in range(12)})
+    full = ca.CStree({f"X{i}": 2 for i in range(12)})
     models = {
         "5 variables": _sparse(5, rng),
         "100 sparse variables": _sparse(100, rng),
-        "12 dense variables": cs.random_distribution(full, rng=seed),
+        "12 dense variables": ca.random_distribution(full, rng=seed),
     }
     formats = [suffix for suffix, library in LIBRARIES.items() if find_spec(library)]
-    quiet = warnings.catch_warnings(action="ignore", category=cs.ConversionWarning)
+    quiet = warnings.catch_warnings(action="ignore", category=ca.ConversionWarning)
     with tempfile.TemporaryDirectory() as name, quiet:
         folder = Path(name)
         yield from _certificates(folder)
@@ -101,7 +101,7 @@ def measure(seed: int) -> Iterator[Row]:
         runs = [("5 variables", suffix) for suffix in ("csv", *formats)]
         for words, suffix in [*runs, ("12 dense variables", "csv")]:
             ours, theirs = folder / "model.json", folder / f"model.{suffix}"
-            cs.save(models[words], ours)
+            ca.save(models[words], ours)
             for way, paths in (("to", (ours, theirs)), ("from", (theirs, ours))):
                 used = command("convert", *paths, "--json", repeat=1)
                 label = f"`convert` {way} {suffix.upper()}, {words}"

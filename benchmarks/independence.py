@@ -8,7 +8,7 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-import cstree_alg as cs
+import cstree_alg as ca
 from benchmarks.harness import Row, beside, command, data_file, peer_python, process, timed, within
 from cstree_alg.independence.classes import least_member
 from cstree_alg.model.examples import figure_1
@@ -36,10 +36,10 @@ print(min(times))
 """
 
 
-def _beside_cstrees(name: str, tree: cs.CStree, factor: int, path: Path) -> Row:
+def _beside_cstrees(name: str, tree: ca.CStree, factor: int, path: Path) -> Row:
     """Both sides go from a newly built tree to networkx graphs, in a running Python."""
-    fresh = [cs.CStree(tree.variables, tree.stages) for _ in range(5)]
-    seconds, theirs = timed(lambda: cs.context_graphs(fresh.pop()), repeat=5), None
+    fresh = [ca.CStree(tree.variables, tree.stages) for _ in range(5)]
+    seconds, theirs = timed(lambda: ca.context_graphs(fresh.pop()), repeat=5), None
     if python := peer_python():
         path.write_text(json.dumps([tree.cards, [level.stages for level in tree.stagings[1:]]]))
         theirs = float(process(python, "-c", PEER, path, PATIENCE).out.split()[-1])
@@ -47,36 +47,36 @@ def _beside_cstrees(name: str, tree: cs.CStree, factor: int, path: Path) -> Row:
     return beside(f"context graphs, {name}", seconds, "cstrees", theirs, factor, note=note)
 
 
-def _slowest_statement(tree: cs.CStree, seed: int) -> tuple[float, str]:
+def _slowest_statement(tree: ca.CStree, seed: int) -> tuple[float, str]:
     """Of ten random statements, the one whose answer and evidence take longest."""
     rng, times = random.Random(seed), []
     for given, fixed in [(0, 0), (2, 1), (3, 5), (0, 8), (8, 2)] * 2:
         a, b, *rest = rng.sample(tree.names, 2 + given + fixed)
         context = tree.context((tree.position(name), 0) for name in rest[given:])
-        text = str(cs.Statement([a], [b], given=rest[:given], context=context))
-        times.append((timed(lambda text=text: cs.holds(tree, text).evidence, repeat=1), text))
+        text = str(ca.Statement([a], [b], given=rest[:given], context=context))
+        times.append((timed(lambda text=text: ca.holds(tree, text).evidence, repeat=1), text))
     return max(times)
 
 
 def _commands(
-    name: str, tree: cs.CStree, statement: str, limit: int, folder: Path
+    name: str, tree: ca.CStree, statement: str, limit: int, folder: Path
 ) -> Iterator[Row]:
     first, second = folder / "first.json", folder / "second.json"
-    cs.save(tree, first)
-    cs.save(least_member(tree), second)
+    ca.save(tree, first)
+    ca.save(least_member(tree), second)
     for word, *rest in ["show"], ["holds", statement], ["equivalent", second]:
         usage = command(word, first, *rest, repeat=1 if len(tree.variables) > 4 else 3)
         yield within(f"`{word}`, {name}", usage.seconds, limit)
 
 
-def _large(seed: int) -> Iterator[tuple[str, cs.CStree]]:
+def _large(seed: int) -> Iterator[tuple[str, ca.CStree]]:
     yield "chain of 100", chain(100)
     yield "100 variables, 2 in a context, any parents", sparse(100, seed, stop=0)
     yield "100 variables, 3 in a context, any parents", sparse(100, seed, depth=3)
     yield "100 variables, 3 to 5 outcomes", sparse(100, seed, window=8, outcomes=(3, 4, 5))
     yield "dense on 12", max((dense(12, seed + n) for n in range(3)), key=lambda t: t.n_stages)
     if path := data_file("alarm_5000.csv"):
-        yield "learned from ALARM", cs.learn(cs.read_table(path), max_context=2).model
+        yield "learned from ALARM", ca.learn(ca.read_table(path), max_context=2).model
 
 
 def _library(seed: int) -> Iterator[Row]:
@@ -84,19 +84,19 @@ def _library(seed: int) -> Iterator[Row]:
     other, targeted = least_member(large), with_targets(large, seed, ("a", "b", "c"))
     medium, banded = sparse(7, seed), sparse(100, seed, depth=3, window=5, stop=0)
     calls = {
-        "`holds` with its derivation, Figure 1": lambda: cs.holds(small, "X1⊥X3|X2=0").evidence,
-        "closure, 7 variables": partial(cs.closure, medium),
-        "minimal contexts, 7 variables": partial(cs.minimal_contexts, medium),
-        "context graphs, 100 variables": partial(cs.context_graphs, large),
-        "`equivalent`, 100 variables": partial(cs.equivalent, large, other),
+        "`holds` with its derivation, Figure 1": lambda: ca.holds(small, "X1⊥X3|X2=0").evidence,
+        "closure, 7 variables": partial(ca.closure, medium),
+        "minimal contexts, 7 variables": partial(ca.minimal_contexts, medium),
+        "context graphs, 100 variables": partial(ca.context_graphs, large),
+        "`equivalent`, 100 variables": partial(ca.equivalent, large, other),
         "`equivalent`, 100 variables and 3 targets": partial(
-            cs.equivalent, targeted, least_member(targeted)
+            ca.equivalent, targeted, least_member(targeted)
         ),
-        "`is_submodel`, 100 variables": partial(cs.is_submodel, large, other),
+        "`is_submodel`, 100 variables": partial(ca.is_submodel, large, other),
         "100 members of a class, 100 variables": lambda: list(
-            islice(cs.equivalence_class(large), 100)
+            islice(ca.equivalence_class(large), 100)
         ),
-        "size of a class, 100 variables with near parents": partial(cs.class_size, banded),
+        "size of a class, 100 variables with near parents": partial(ca.class_size, banded),
     }
     return (Row(name, timed(call)) for name, call in calls.items())
 

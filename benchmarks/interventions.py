@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-import cstree_alg as cs
+import cstree_alg as ca
 from benchmarks.harness import Row, command, timed, within
 from cstree_alg.independence.classes import least_member
 from cstree_alg.verification.claims import interventional, repairs
@@ -13,10 +13,10 @@ from tests.drawing.models import sparse
 from tests.support import case, case_path
 
 
-def _targeted(tree: cs.CStree, n: int, rng: random.Random) -> cs.InterventionalCStree:
+def _targeted(tree: ca.CStree, n: int, rng: random.Random) -> ca.InterventionalCStree:
     """`n` targets, each one stage of one variable."""
     names = rng.sample(tree.names, n)
-    return cs.InterventionalCStree(
+    return ca.InterventionalCStree(
         tree, {f"I{k}": {name: [rng.choice(tree.stages_of(name))]} for k, name in enumerate(names)}
     )
 
@@ -36,25 +36,25 @@ def _large_models(rng: random.Random) -> Iterator[Row]:
         model = _targeted(sparse(p, rng.random()), p // 10, rng)
         words = f"{p:,} sparse variables, {p // 10} targets"
         other = least_member(model)
-        yield Row(f"is_complete, {words}", timed(lambda m=model: cs.is_complete(m)))
-        yield Row(f"equivalent, {words}", timed(lambda m=model, o=other: cs.equivalent(m, o)))
+        yield Row(f"is_complete, {words}", timed(lambda m=model: ca.is_complete(m)))
+        yield Row(f"equivalent, {words}", timed(lambda m=model, o=other: ca.equivalent(m, o)))
     model = _targeted(sparse(100, rng.random()), 10, rng)
-    seconds = timed(lambda: cs.context_i_dags(model))
+    seconds = timed(lambda: ca.context_i_dags(model))
     yield Row("context_i_dags, 100 sparse variables, 10 targets", seconds)
 
 
 def _splits(rng: random.Random) -> Iterator[Row]:
     trees = {f"{p} sparse variables": sparse(p, rng.random()) for p in (8, 20)}
     for words, tree in {"the coronary tree": case("coronary-paper"), **trees}.items():
-        seconds = timed(lambda t=tree: cs.target_splits(t), repeat=2)
-        yield Row(f"target_splits, {words}", seconds, note=f"class of {cs.class_size(tree):,}")
+        seconds = timed(lambda t=tree: ca.target_splits(t), repeat=2)
+        yield Row(f"target_splits, {words}", seconds, note=f"class of {ca.class_size(tree):,}")
 
 
 def _distributions(rng: random.Random) -> Iterator[Row]:
     model = _targeted(sparse(16, rng.random()), 2, rng)
-    point = cs.random_distribution(model, rng=rng.randrange(1 << 32))
-    joints = {regime: cs.joint(point, regime=regime) for regime in model.regimes}
-    seconds = timed(lambda: cs.lies_in_model(model, joints), repeat=2)
+    point = ca.random_distribution(model, rng=rng.randrange(1 << 32))
+    joints = {regime: ca.joint(point, regime=regime) for regime in model.regimes}
+    seconds = timed(lambda: ca.lies_in_model(model, joints), repeat=2)
     yield Row("lies_in_model, 3 tables of 65,536 outcomes", seconds)
 
 
@@ -67,7 +67,7 @@ def measure(seed: int) -> Iterator[Row]:
     used = command("targets", case_path("coronary-paper"))
     yield Row("`targets` on the coronary tree", used.seconds, megabytes=used.megabytes)
     with tempfile.TemporaryDirectory() as folder:
-        cs.save(sparse(1000, rng.random()), path := Path(folder, "model.json"))
+        ca.save(sparse(1000, rng.random()), path := Path(folder, "model.json"))
         used = command("targets", path, "--candidates", "none")
         name = "`targets --candidates none` on 1,000 sparse variables"
         yield Row(name, used.seconds, megabytes=used.megabytes)

@@ -7,7 +7,7 @@ from time import perf_counter
 
 import numpy as np
 
-import cstree_alg as cs
+import cstree_alg as ca
 from benchmarks.harness import Row, beside, command, data_file, peer_python, process, timed, within
 from tests.learning.twins import random_table, sampled
 
@@ -44,13 +44,13 @@ PGMPY_RECORD = (3.4, -56468.96)
 """Its seconds and BIC on ALARM, for runs without peers."""
 
 
-def _learned(table: cs.Table, **options) -> tuple[float, cs.Learned]:
+def _learned(table: ca.Table, **options) -> tuple[float, ca.Learned]:
     start = perf_counter()
-    result = cs.learn(table, **options)
+    result = ca.learn(table, **options)
     return perf_counter() - start, result
 
 
-def _exact(table: cs.Table, **options) -> float:
+def _exact(table: ca.Table, **options) -> float:
     seconds, result = _learned(table, method="exact", **options)
     assert result.optimal
     return seconds
@@ -58,11 +58,11 @@ def _exact(table: cs.Table, **options) -> float:
 
 def _small(seed: int) -> Iterator[Row]:
     for method in ("exact", "bhc-cs-perm"):
-        seconds = timed(lambda m=method: cs.learn(cs.coronary(), method=m))
+        seconds = timed(lambda m=method: ca.learn(ca.coronary(), method=m))
         yield within(f"coronary, {method}", seconds, 0.3)
     kinds = {
         "dense": lambda s: random_table((2,) * 8, s, 5000, 1 + s % 3),
-        "sparse": lambda s: sampled(cs.random_cstree(8, 0.6, rng=s), s, 5000),
+        "sparse": lambda s: sampled(ca.random_cstree(8, 0.6, rng=s), s, 5000),
         "noise": lambda s: random_table((2,) * 8, s, 5000, 1e9),
     }
     for kind, table in kinds.items():
@@ -72,22 +72,22 @@ def _small(seed: int) -> Iterator[Row]:
         )
     table = random_table((2,) * 6, seed, 1000, regimes=4)
     yield Row("exact with unknown targets, 6 binary variables, 4 regimes", _exact(table))
-    table = sampled(cs.cstrees(18, max_context=2).sample(seed), seed, 5000)
+    table = sampled(ca.cstrees(18, max_context=2).sample(seed), seed, 5000)
     yield Row("exact with 2 context variables, 18 binary variables", _exact(table, max_context=2))
 
 
 def _sachs(path: Path, folder: Path) -> Row:
-    table = cs.read_table(path)
+    table = ca.read_table(path)
     seconds = min(_exact(table, max_context=2) for _ in range(3))
-    note, theirs = f"BIC {cs.learn(table, max_context=2).bic:.2f}, proved", None
+    note, theirs = f"BIC {ca.learn(table, max_context=2).bic:.2f}, proved", None
     if python := peer_python():
         theirs = float(process(python, "-c", CSTREES, path, folder / "tree.csv").out.split()[-1])
-        note += f"; its tree {cs.fit(cs.import_model(folder / 'tree.csv'), table).bic:.2f}"
+        note += f"; its tree {ca.fit(ca.import_model(folder / 'tree.csv'), table).bic:.2f}"
     return beside("Sachs, 2 context variables", seconds, "cstrees", theirs, 50, note=note)
 
 
 def _alarm(path: Path, seed: int) -> Iterator[Row]:
-    table, python = cs.read_table(path), peer_python()
+    table, python = ca.read_table(path), peer_python()
     allowed, best = (
         map(float, process(python, "-c", PGMPY, path).out.split()[-2:]) if python else PGMPY_RECORD
     )
@@ -103,11 +103,11 @@ def _alarm(path: Path, seed: int) -> Iterator[Row]:
 
 
 def _wide(seed: int) -> Row:
-    truth = cs.cstrees(100, max_context=2).sample(seed)
+    truth = ca.cstrees(100, max_context=2).sample(seed)
     table = sampled(truth, seed, 10_000)
     shuffled = table.select(np.random.default_rng(seed).permutation(table.names).tolist())
     seconds, result = _learned(shuffled, time_limit=5)
-    note = f"BIC {result.bic:.0f}; the true tree's {cs.fit(truth, table).bic:.0f}"
+    note = f"BIC {result.bic:.0f}; the true tree's {ca.fit(truth, table).bic:.0f}"
     return Row("local, 100 binary variables, 10,000 rows, limit 5 s", seconds, note=note)
 
 
@@ -115,15 +115,15 @@ def _commands(seed: int, folder: Path) -> Iterator[Row]:
     cold = {"NUMBA_CACHE_DIR": str(folder / "empty")}
     used = command("learn", "coronary", repeat=1, env=cold)
     yield Row("`learn coronary`, first run", used.seconds, megabytes=used.megabytes)
-    tree = cs.cstrees(8, max_context=2).sample(seed)
-    cs.write_table(sampled(tree, seed, 1_000_000), folder / "tall.csv")
+    tree = ca.cstrees(8, max_context=2).sample(seed)
+    ca.write_table(sampled(tree, seed, 1_000_000), folder / "tall.csv")
     used = command("learn", folder / "tall.csv", "--json", repeat=1)
     yield Row("`learn`, 8 binary variables, a million rows", used.seconds, megabytes=used.megabytes)
 
 
 def measure(seed: int) -> Iterator[Row]:
     yield from _small(seed)
-    seconds = timed(lambda: (cs.figure_9(rng=seed), cs.figure_10(rng=seed)), repeat=1)
+    seconds = timed(lambda: (ca.figure_9(rng=seed), ca.figure_10(rng=seed)), repeat=1)
     yield within("Figures 9 and 10 at full size", seconds, 120)
     yield _wide(seed)
     with tempfile.TemporaryDirectory() as name:

@@ -10,7 +10,7 @@ from pathlib import Path
 import networkx as nx
 import numpy as np
 
-import cstree_alg as cs
+import cstree_alg as ca
 from benchmarks.harness import Row, beside, command, data_file, peer_python, process, timed
 from tests.numeric.trees import split_tree
 from tests.support import case_path
@@ -66,14 +66,14 @@ def _command(name: str, *arguments: object) -> Row:
 
 
 def _sampling(folder: Path, seed: int) -> Iterator[Row]:
-    n, trees = 10_000, {"Figure 1": cs.figure_1(), "20 sparse variables": split_tree(20, 2, seed)}
-    models = [cs.random_distribution(tree, rng=seed) for tree in trees.values()]
+    n, trees = 10_000, {"Figure 1": ca.figure_1(), "20 sparse variables": split_tree(20, 2, seed)}
+    models = [ca.random_distribution(tree, rng=seed) for tree in trees.values()]
     paths = [folder / f"peer-{i}.csv" for i in range(len(models))]
     for model, path in zip(models, paths, strict=True):
-        cs.export_model(model, path)
+        ca.export_model(model, path)
     theirs = _peer(CSTREES, n, *paths) or [None] * len(paths)
     for name, model, peer in zip(trees, models, theirs, strict=True):
-        seconds = timed(partial(cs.sample, model, n, rng=seed))
+        seconds = timed(partial(ca.sample, model, n, rng=seed))
         yield beside(f"sample {n:,} rows of {name}", seconds, "cstrees", peer, 100)
 
 
@@ -81,9 +81,9 @@ def _million_rows(folder: Path, seed: int) -> Iterator[Row]:
     """A DAG's tree, so that pgmpy can do the same work."""
     rng = random.Random(seed)
     edges = [(f"X{i + 1}", f"X{k + 1}") for k in range(20) for i in rng.sample(range(k), min(k, 3))]
-    tree = cs.from_dag(nx.DiGraph(edges))
+    tree = ca.from_dag(nx.DiGraph(edges))
     model, table = folder / "dag.json", folder / "million.csv"
-    cs.save(truth := cs.random_distribution(tree, rng=seed), model)
+    ca.save(truth := ca.random_distribution(tree, rng=seed), model)
     yield _command(
         "a million rows of 20 columns", "sample", model, "-n", 10**6, "--seed", seed, "-o", table
     )
@@ -93,48 +93,48 @@ def _million_rows(folder: Path, seed: int) -> Iterator[Row]:
     yield _command("one column of them", "predict", model, table, "-o", folder / "out.csv")
 
     theirs = _peer(PGMPY, table, json.dumps(edges)) or {}
-    rows = cs.sample(truth, 500, rng=seed)
+    rows = ca.sample(truth, 500, rng=seed)
     for key, name, call in (
-        ("fit", "read and fit them", lambda: cs.fit(tree, table).distribution),
-        ("sample", "sample 100,000 rows", lambda: cs.sample(truth, 100_000, rng=seed)),
-        ("query", "one conditional query", lambda: cs.conditional(truth, "X1", {"X20": 1})),
-        ("predict", "predict one column of 500 rows", lambda: cs.predict(truth, rows, "X5")),
+        ("fit", "read and fit them", lambda: ca.fit(tree, table).distribution),
+        ("sample", "sample 100,000 rows", lambda: ca.sample(truth, 100_000, rng=seed)),
+        ("query", "one conditional query", lambda: ca.conditional(truth, "X1", {"X20": 1})),
+        ("predict", "predict one column of 500 rows", lambda: ca.predict(truth, rows, "X5")),
     ):
         yield beside(f"DAG on 20 variables: {name}", timed(call), "pgmpy", theirs.get(key), 2)
 
 
-def _queries(name: str, truth: cs.Distribution, folder: Path, seed: int) -> Iterator[Row]:
+def _queries(name: str, truth: ca.Distribution, folder: Path, seed: int) -> Iterator[Row]:
     first, *_, other, last = truth.variables
     evidence = {v.name: v.outcomes[0] for v in (other, last)}
-    rows = cs.sample(truth, 1000, rng=seed)
+    rows = ca.sample(truth, 1000, rng=seed)
     holes = np.random.default_rng(seed).random(rows.rows.shape) < 0.1
-    gappy = cs.Table(rows.variables, np.where(holes, -1, rows.rows))
-    estimate, path = cs.fit(truth, rows, prior=1).distribution, folder / "model.json"
+    gappy = ca.Table(rows.variables, np.where(holes, -1, rows.rows))
+    estimate, path = ca.fit(truth, rows, prior=1).distribution, folder / "model.json"
     for what, call in {
-        "sample 100,000 rows": lambda: cs.sample(truth, 100_000, rng=seed),
-        "one conditional query": lambda: cs.conditional(truth, first.name, evidence),
-        "fill 1,000 rows, a tenth empty": lambda: cs.predict_missing(truth, gappy),
-        "KL divergence": lambda: cs.kl_divergence(truth, estimate),
-        "save and load": lambda: (cs.save(truth, path), cs.load(path)),
+        "sample 100,000 rows": lambda: ca.sample(truth, 100_000, rng=seed),
+        "one conditional query": lambda: ca.conditional(truth, first.name, evidence),
+        "fill 1,000 rows, a tenth empty": lambda: ca.predict_missing(truth, gappy),
+        "KL divergence": lambda: ca.kl_divergence(truth, estimate),
+        "save and load": lambda: (ca.save(truth, path), ca.load(path)),
     }.items():
         yield Row(f"{name}: {what}", timed(call, repeat=2))
-    cs.write_table(gappy, table := folder / "gappy.csv")
+    ca.write_table(gappy, table := folder / "gappy.csv")
     yield _command(f"1,000 rows, a tenth empty, {name}", "predict", path, table)
 
 
 def measure(seed: int) -> Iterator[Row]:
     paper = case_path("coronary-paper")
-    tree = cs.load(paper)
-    yield Row("read and fit the coronary table", timed(lambda: cs.fit(tree, cs.coronary()).bic))
+    tree = ca.load(paper)
+    yield Row("read and fit the coronary table", timed(lambda: ca.fit(tree, ca.coronary()).bic))
     yield _command("the coronary table", "fit", paper, "coronary")
     pair = split_tree(100, 2, seed), split_tree(100, 2, seed + 1)
-    yield Row("SHD on 100 sparse variables", timed(lambda: cs.structural_hamming_distance(*pair)))
+    yield Row("SHD on 100 sparse variables", timed(lambda: ca.structural_hamming_distance(*pair)))
     large = {
-        "100 sparse variables": cs.random_distribution(pair[0], rng=seed),
-        "12 dense variables": cs.random_distribution(split_tree(12, 12, seed), rng=seed),
+        "100 sparse variables": ca.random_distribution(pair[0], rng=seed),
+        "12 dense variables": ca.random_distribution(split_tree(12, 12, seed), rng=seed),
     }
     if alarm := data_file("alarm_5000.csv"):
-        learned = cs.learn(cs.read_table(alarm), time_limit=2, prior=1, rng=seed)
+        learned = ca.learn(ca.read_table(alarm), time_limit=2, prior=1, rng=seed)
         large["the model learned from ALARM"] = learned.distribution
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)

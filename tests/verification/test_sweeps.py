@@ -4,7 +4,6 @@ import os
 import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
@@ -13,6 +12,7 @@ import cstree_alg as ca
 from cstree_alg.verification.catalogue import catalogue
 from cstree_alg.verification.claim import BITWISE
 from cstree_alg.verification.sweeps import checkpoints, sweep, workers
+from tests.oversized import wait_for
 from tests.support import cli
 
 
@@ -126,13 +126,6 @@ def conjecture(tree):
         time.sleep(60)
     return tree.dimension != 7
 """
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
 
 
 def is_running(pid):
