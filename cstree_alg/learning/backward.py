@@ -59,7 +59,7 @@ def merge_nodes(scorer: Scorer, variable: int, given: Sequence[int]) -> list[int
         row[stage] = -np.inf
         return row
 
-    gains = np.array([gains_with(stage) for stage in stages])
+    gains = np.array([gains_with(stage) for stage in range(len(stages))])
     ceilings = gains.max(axis=1)  # never below a row's maximum, and corrected when it matters
     while ceilings[kept := int(ceilings.argmax())] > 0:
         other = int(gains[kept].argmax())

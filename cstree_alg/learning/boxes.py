@@ -43,7 +43,7 @@ class Box:
         widths = [(side - 1).bit_length() for side in sides]
         self._shifts = list(accumulate(widths, initial=0))
         self._fields = [((1 << width) - 1) << self._shifts[i] for i, width in enumerate(widths)]
-        blocks = {(): np.zeros(1, np.int64)}
+        blocks: dict[tuple[int, ...], np.ndarray] = {(): np.zeros(1, np.int64)}
         starts = [0, 1]
         for size in range(1, most + 1):
             starts.append(starts[-1])
@@ -74,8 +74,8 @@ class Box:
                     before = prod(self.sides[j] for j in subset if j < i)
                     after = prod(self.sides[j] for j in subset if j > i)
                     block = np.arange(before * self.sides[i] * after) + offsets[finer]
-                    block = block.reshape(before, -1, after).transpose(0, 2, 1)
-                    own.append(block.reshape(before * after, -1))
+                    turned = block.reshape(before, -1, after).transpose(0, 2, 1)
+                    own.append(turned.reshape(before * after, -1))
                 parts.append(np.hstack(own).ravel())
                 lengths += [self.sides[i] for i in free] * len(own[0])
             splits.append((np.concatenate(parts), np.cumsum([0, *lengths])))
@@ -127,7 +127,7 @@ class Box:
     def _incidence(self) -> tuple[np.ndarray, np.ndarray]:
         """The number of nodes in each face, and their places in `nodes`, face after face."""
         digits = (self.nodes & np.array(self._fields)[:, None]) >> np.c_[self._shifts[:-1]]
-        over = {(): np.zeros(len(self.nodes), np.int32)}
+        over: dict[tuple[int, ...], np.ndarray] = {(): np.zeros(len(self.nodes), np.int32)}
         for subset in self._subsets[1:]:
             last = subset[-1]
             over[subset] = (over[subset[:-1]] * self.sides[last] + digits[last]).astype(np.int32)
@@ -151,7 +151,7 @@ class Box:
         subsets = (s for size in range(self.most + 1) for s in combinations(given, size))
         return np.concatenate([scorer.scores(variable, subset) for subset in subsets])
 
-    def faces(self, numbers: Sequence[int], given: Sequence[int]) -> list[Face]:
+    def faces(self, numbers: Sequence[int] | np.ndarray, given: Sequence[int]) -> list[Face]:
         """Numbered faces as pairs (column, outcome)."""
         sides = list(zip(given, self._fields, self._shifts, strict=False))
         words = zip(self.fixed[numbers].tolist(), self.values[numbers].tolist(), strict=True)

@@ -85,7 +85,8 @@ class Splitter:
             if plan[1] & allowed == plan[1] and not plan[2] & allowed:
                 return plan
         ranking = self._rank(context) if context.ranking is None else context.ranking
-        best, best_used, best_variable, best_parts = context.score, 0, -1, ()
+        best, best_used, best_variable = context.score, 0, -1
+        best_parts: tuple[Plan, ...] = ()
         wanted, tries = 0, width
         for variable in ranking if width > 1 else ranking[: context.n_gaining]:
             used = 1 << variable
@@ -119,7 +120,7 @@ class Splitter:
             variables = hopeful.nonzero()[0]
             totals = totals[variables]
             context.ranking = variables[(-totals).argsort()].tolist()
-            context.n_gaining = np.count_nonzero(totals > context.score + self._slack)
+            context.n_gaining = int(np.count_nonzero(totals > context.score + self._slack))
         return context.ranking
 
     def _split(self, context: _Context, variable: int) -> list[_Context]:

@@ -62,7 +62,8 @@ def best_in_class(
     deadline: float,
 ) -> tuple[list[InterventionalCStree], bool]:
     """The allowed models that tie for the best score, and whether every tree was tried in time."""
-    best, ties = -np.inf, []
+    best = -np.inf
+    ties: list[InterventionalCStree] = []
     for tree in trees:
         if ties and monotonic() > deadline:
             return ties, False

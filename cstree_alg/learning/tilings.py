@@ -116,7 +116,7 @@ class TilingSearch:
 
     def _is_impossible(self, solver: highspy.Highs, allowed: np.ndarray) -> bool:
         """Whether the solver's ray proves that the allowed faces tile nothing (Farkas)."""
-        ray = solver.getDualRay()[2]
+        ray = solver.getDualRay()[2]  # type: ignore[attr-defined]
         ray = ray * np.sign(ray.sum())
         return ray.sum() - np.maximum(self._priced(ray)[allowed], 0).sum() > 1e-9
 

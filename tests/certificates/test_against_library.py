@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-import cstree_alg as cs
+import cstree_alg as ca
 from cstree_alg import testing
 from cstree_alg.io.model_file import to_document
 from cstree_alg.verification.certificates.build import CERTIFIABLE
@@ -21,14 +21,14 @@ TREES = testing.cstrees(max_variables=4) | testing.cstrees(min_variables=5, max_
 
 
 def side_of(model):
-    tree = read_tree(to_document(model), "model", isinstance(model, cs.InterventionalCStree))
+    tree = read_tree(to_document(model), "model", isinstance(model, ca.InterventionalCStree))
     *_, (parameters, _) = random_parameters(tree)
     return Side(tree, set(Distribution(tree, parameters).atoms()))
 
 
 def edges(side):
     return {
-        cs.Context(x): {(i, j) for j in graph for i in graph[j]} for x, graph in side.graphs.items()
+        ca.Context(x): {(i, j) for j in graph for i in graph[j]} for x, graph in side.graphs.items()
     }
 
 
@@ -36,19 +36,19 @@ def edges(side):
 def test_minimal_contexts_graphs_and_balance(tree):
     side = side_of(tree)
     assert edges(side) == {
-        context: set(cs.context_graph(tree, context).edges) for context in cs.minimal_contexts(tree)
+        context: set(ca.context_graph(tree, context).edges) for context in ca.minimal_contexts(tree)
     }
-    assert is_balanced(side.tree) == bool(cs.is_balanced(tree))
+    assert is_balanced(side.tree) == bool(ca.is_balanced(tree))
 
 
 @given(testing.cstrees(max_variables=4), st.data())
 def test_i_dags_and_completeness(tree, data):
     stages = [(k, face) for k, staging in enumerate(tree.stagings) for face in staging.stages]
     target = data.draw(st.sets(st.sampled_from(stages), min_size=1, max_size=3))
-    model = cs.InterventionalCStree.from_faces(tree, {"I": target})
+    model = ca.InterventionalCStree.from_faces(tree, {"I": target})
     side = side_of(model)
-    assert side.has_complete_target() == bool(cs.is_complete(model))
-    graphs = cs.context_i_dags(model, contexts="minimal")
+    assert side.has_complete_target() == bool(ca.is_complete(model))
+    graphs = ca.context_i_dags(model, contexts="minimal")
     assert edges(side) == {context: set(graph.edges) for context, graph in graphs.items()}
 
 
@@ -63,23 +63,23 @@ def test_d_separation(arcs):
 
 def is_certified(claim, case):
     try:
-        return bool(cs.recheck(cs.certify(claim, case)))
-    except cs.InputError:
+        return bool(ca.recheck(ca.certify(claim, case)))
+    except ca.InputError:
         return False
 
 
 def test_exactly_the_failures_of_proposition_4_5_on_three_variables_are_certified():
-    in_one_order = [tree for tree in cs.cstrees(3) if tree.names == ("X1", "X2", "X3")]
+    in_one_order = [tree for tree in ca.cstrees(3) if tree.names == ("X1", "X2", "X3")]
     models = [
-        cs.InterventionalCStree(tree, {"I": target})
+        ca.InterventionalCStree(tree, {"I": target})
         for tree in in_one_order
-        for target in cs.complete_targets(tree)
+        for target in ca.complete_targets(tree)
     ]
     for claim in ("proposition-4.5-if", "proposition-4.5-only-if"):
         certified = sum(is_certified(claim, model) for model in models)
-        assert 6 * certified == cs.verify(claim, over=3, certify=False).failures
+        assert 6 * certified == ca.verify(claim, over=3, certify=False).failures
 
 
 @pytest.mark.parametrize("claim", sorted(CERTIFIABLE - {"lemma-3.2-subcontext"}))
 def test_the_smallest_counterexample_that_the_sweep_finds_is_certified(claim):
-    assert cs.recheck(cs.verify(claim, over=4).certificate)
+    assert ca.recheck(ca.verify(claim, over=4).certificate)

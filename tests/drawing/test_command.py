@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-import cstree_alg as cs
+import cstree_alg as ca
 from tests.drawing import models
 from tests.support import case, case_path, cli
 
@@ -24,7 +24,7 @@ def drawn(*arguments, name="out.svg"):
 
 @pytest.mark.parametrize("kind", ["auto", "tree", "ceg", "graphs", "ldag", "stages", "overview"])
 def test_each_kind_is_the_librarys(kind):
-    assert drawn(FIGURE, "--kind", kind) == cs.draw(case("figure-1"), kind=kind).render("svg")
+    assert drawn(FIGURE, "--kind", kind) == ca.draw(case("figure-1"), kind=kind).render("svg")
 
 
 @pytest.mark.parametrize(
@@ -52,9 +52,9 @@ def test_minimal_contexts():
 
 
 def test_a_fitted_model_with_and_without_its_probabilities():
-    fitted = cs.fit(case("coronary-paper"), cs.coronary())
-    cs.save(fitted, "fit.json")
-    assert drawn("fit.json") == cs.draw(fitted).render("svg")
+    fitted = ca.fit(case("coronary-paper"), ca.coronary())
+    ca.save(fitted, "fit.json")
+    assert drawn("fit.json") == ca.draw(fitted).render("svg")
     assert "neg: 0.859" in drawn("fit.json")  # 1581 of 1841
     assert drawn("fit.json", "--no-probabilities") == drawn(case_path("coronary-paper"))
 
@@ -62,7 +62,7 @@ def test_a_fitted_model_with_and_without_its_probabilities():
 def test_two_models_and_a_certificate():
     names = "theorem-3.5-a", "theorem-3.5-b"
     assert "Second model" in drawn(*map(case_path, names))
-    certificate = cs.certify("theorem-3.5-only-if", tuple(map(case, names)))
+    certificate = ca.certify("theorem-3.5-only-if", tuple(map(case, names)))
     Path("certificate.json").write_text(json.dumps(certificate))
     assert "A counterexample to theorem-3.5-only-if" in drawn("certificate.json")
 
@@ -84,8 +84,8 @@ def test_two_models_and_a_certificate():
     ],
 )
 def test_bad_input(arguments, status, words):
-    cs.save(models.uneven(), "uneven.json")
-    cs.save(models.sparse(100, 1), "large.json")
+    ca.save(models.uneven(), "uneven.json")
+    ca.save(models.sparse(100, 1), "large.json")
     Path("claim.json").write_text('{"claim": 1}')
     ran = cli("draw", *arguments)
     assert (ran.status, ran.err.count("\n")) == (status, 1)
@@ -97,21 +97,21 @@ def test_bad_input(arguments, status, words):
     ("value", "options", "words"),
     [
         ("model.json", {}, "Cannot draw a str"),
-        ([cs.figure_1()] * 3, {}, "not 3"),
-        (cs.figure_1(), {"kind": "pie"}, "choose auto, tree"),
-        (cs.figure_1(), {"contexts": "all"}, "stagewise, minimal"),
+        ([ca.figure_1()] * 3, {}, "not 3"),
+        (ca.figure_1(), {"kind": "pie"}, "choose auto, tree"),
+        (ca.figure_1(), {"contexts": "all"}, "stagewise, minimal"),
     ],
 )
 def test_bad_arguments(value, options, words):
-    with pytest.raises(cs.InputError, match=words):
-        cs.draw(value, **options)
+    with pytest.raises(ca.InputError, match=words):
+        ca.draw(value, **options)
 
 
 def test_the_model_learned_from_alarm(data_dir):
     from tests.drawing.geometry import faults, lines
 
-    learned = cs.learn(data_dir / "alarm_5000.csv", time_limit=2)
+    learned = ca.learn(data_dir / "alarm_5000.csv", time_limit=2)
     for kind in ("auto", "stages"):
-        scene = cs.draw(learned, kind=kind).scene
+        scene = ca.draw(learned, kind=kind).scene
         assert {variable.name for variable in learned.model.variables} <= set(lines(scene))
-    assert faults(cs.draw(learned).scene) == []
+    assert faults(ca.draw(learned).scene) == []

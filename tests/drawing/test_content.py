@@ -7,7 +7,7 @@ import networkx as nx
 import pytest
 from hypothesis import given
 
-import cstree_alg as cs
+import cstree_alg as ca
 from cstree_alg import draw, testing
 from cstree_alg.drawing.chain_event import positions
 from cstree_alg.drawing.labelled_dag import edge_labels
@@ -35,7 +35,7 @@ def inner_nodes(picture):
 def test_stages_are_told_apart_without_colour(tree):
     drawn = inner_nodes(draw(tree, kind="tree"))
     numbers = []
-    for stage in cs.as_staged_tree(tree).stages:
+    for stage in ca.as_staged_tree(tree).stages:
         nodes = [drawn[tuple(map(str, node))] for node in stage]
         [(fill, number)] = {(node.fill, node.label and node.label.lines) for node in nodes}
         assert (fill == WHITE) == (number is None) == (len(stage) == 1)
@@ -44,7 +44,7 @@ def test_stages_are_told_apart_without_colour(tree):
 
 
 def test_the_legend_names_each_stage():
-    legend = [line for line in lines(draw(cs.figure_1()).scene) if "|" in line]
+    legend = [line for line in lines(draw(ca.figure_1()).scene) if "|" in line]
     assert legend == ["X3 | X2=0", "X4 | X1=0, X3=0", "X4 | X1=0, X3=1", "X4 | X1=1, X3=0"]
 
 
@@ -59,7 +59,7 @@ def test_only_targeted_stages_are_square_and_new():
 
 def test_edges_carry_the_probabilities_of_their_regime():
     model = case("proposition-4.5-if")
-    distribution = cs.random_distribution(model, rng=5)
+    distribution = ca.random_distribution(model, rng=5)
     leaves = inner_nodes(draw(distribution))
     for path, node in leaves.items():
         if len(path) == 3:
@@ -74,9 +74,9 @@ def test_edges_carry_the_probabilities_of_their_regime():
 @pytest.mark.parametrize("expanded", [False, True])
 @pytest.mark.parametrize("kind", ["tree", "ceg", "stages"])
 def test_a_stage_without_data_shows_no_estimate(kind, expanded):
-    tree = cs.CStree({"A": 2, "B": 2})
-    fitted = cs.fit(
-        cs.as_staged_tree(tree) if expanded else tree, {"A": [0] * 4, "B": [0, 1, 1, 1]}
+    tree = ca.CStree({"A": 2, "B": 2})
+    fitted = ca.fit(
+        ca.as_staged_tree(tree) if expanded else tree, {"A": [0] * 4, "B": [0, 1, 1, 1]}
     )
     words = " ".join(lines(draw(fitted, kind=kind).scene))
     assert "0.75" in words
@@ -97,7 +97,7 @@ def test_positions_are_the_nodes_with_equal_labelled_subtrees(tree):
 
 def test_the_chain_event_graph_has_one_path_for_each_leaf():
     graph = nx.MultiDiGraph(
-        (e.tail, e.head) for *_, e in arrows(draw(cs.figure_1(), kind="ceg").scene)
+        (e.tail, e.head) for *_, e in arrows(draw(ca.figure_1(), kind="ceg").scene)
     )
     root, *_, sink = nx.topological_sort(graph)
     assert len(graph) == 13
@@ -107,7 +107,7 @@ def test_the_chain_event_graph_has_one_path_for_each_leaf():
 @given(testing.cstrees())
 def test_the_panel_has_the_edges_of_the_context_graphs(tree):
     drawn = Counter(arrow[:2] for arrow in arrows(draw(tree, kind="graphs").scene))
-    assert drawn == Counter(e for graph in cs.context_graphs(tree).values() for e in graph.edges)
+    assert drawn == Counter(e for graph in ca.context_graphs(tree).values() for e in graph.edges)
 
 
 @pytest.mark.parametrize("contexts", ["stagewise", "minimal"])
@@ -120,9 +120,9 @@ def test_the_panel_has_the_edges_of_the_i_dags(contexts):
 
 def test_a_large_panel_shows_what_each_context_changes():
     tree = models.sparse(14, 4)
-    usual = set(cs.context_graph(tree, {}).edges)
+    usual = set(ca.context_graph(tree, {}).edges)
     wanted = Counter((*edge, False) for edge in usual)
-    for context, graph in cs.context_graphs(tree).items():
+    for context, graph in ca.context_graphs(tree).items():
         kept = {edge for edge in usual if not set(edge) & set(context)}
         wanted.update((*edge, edge in kept) for edge in kept ^ set(graph.edges))
     drawn = arrows(draw(tree, kind="graphs").scene)
@@ -132,7 +132,7 @@ def test_a_large_panel_shows_what_each_context_changes():
 def test_a_context_that_joins_many_ancestors_counts_the_new_edges():
     causes = [f"C{i}" for i in range(9)]
     stages = {name: [{}] for name in causes} | {"F": [{"E": 0}]}
-    tree = cs.CStree(dict.fromkeys([*causes, "E", "F"], 2), stages)
+    tree = ca.CStree(dict.fromkeys([*causes, "E", "F"], 2), stages)
     scene = draw(tree, kind="graphs").scene
     assert "Not shown: 36 edges that appear." in lines(scene)  # each pair of causes, given E=0
     assert sorted((i, j) for i, j, edge in arrows(scene) if edge.stroke.dashed) == [
@@ -154,16 +154,16 @@ def test_the_labelled_dag_determines_the_tree(tree):
 
 
 def test_the_labels_of_figure_1():
-    drawn = arrows(draw(cs.figure_1(), kind="ldag").scene)
+    drawn = arrows(draw(ca.figure_1(), kind="ldag").scene)
     labelled = {(i, j): edge.label.lines for i, j, edge in drawn if edge.stroke.dashed}
     assert labelled == {("X1", "X3"): ("X2=0",), ("X2", "X4"): ("X1=0;", "X3=0")}
     assert len(drawn) == 6
 
 
 def test_tables_list_stages_and_count_what_they_leave_out():
-    tree = cs.CStree({"A": 2, "B": 2, "C": 2}, {"C": [{"B": 0}]})
+    tree = ca.CStree({"A": 2, "B": 2, "C": 2}, {"C": [{"B": 0}]})
     assert lines(draw(tree, kind="stages").scene)[-10:-1] == list("CAB0111*0")
-    saturated = cs.CStree({f"X{i}": 2 for i in range(100)})
+    saturated = ca.CStree({f"X{i}": 2 for i in range(100)})
     assert "6.3e+29 stages of one node each" in " ".join(lines(draw(saturated).scene))
 
 
@@ -171,7 +171,7 @@ def test_large_trees_are_drawn_compactly():
     trees = case("coronary-paper"), models.sparse(30, 1), models.sparse(100, 1)
     assert list(map(automatic_kind, trees)) == ["tree", "ldag", "stages"]
     assert automatic_kind(models.dense(10, 1)) == "stages"  # few edges, with long labels
-    assert automatic_kind(cs.as_staged_tree(models.dense(8, 1))) == "stages"
+    assert automatic_kind(ca.as_staged_tree(models.dense(8, 1))) == "stages"
     assert set(trees[2].names) <= set(lines(draw(trees[2]).scene))
 
 
@@ -181,10 +181,10 @@ def test_large_trees_are_drawn_compactly():
         (models.sparse(13, 1), "tree"),
         (models.sparse(100, 1), "ceg"),
         (models.sparse(301, 1), "graphs"),
-        (cs.CStree({f"X{i}": 2 for i in range(12)}), "ceg"),
-        (cs.CStree({f"X{i}": 2 for i in range(100)}), "ldag"),
+        (ca.CStree({f"X{i}": 2 for i in range(12)}), "ceg"),
+        (ca.CStree({f"X{i}": 2 for i in range(100)}), "ldag"),
     ],
 )
 def test_a_kind_that_is_too_large_names_another(model, kind):
-    with pytest.raises(cs.LimitError, match="'stages'"):
+    with pytest.raises(ca.LimitError, match="'stages'"):
         draw(model, kind=kind)

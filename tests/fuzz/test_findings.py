@@ -2,7 +2,7 @@
 
 import pytest
 
-import cstree_alg as cs
+import cstree_alg as ca
 
 
 @pytest.fixture
@@ -14,26 +14,26 @@ def saved(tmp_path):
     return save
 
 
-@pytest.mark.parametrize("read", [cs.read_table, cs.import_model])
+@pytest.mark.parametrize("read", [ca.read_table, ca.import_model])
 @pytest.mark.parametrize("data", [b"\0\nx\ny\n", b'"\0"\n2\n-\n'])
 def test_a_null_byte_is_bad_input(saved, read, data):
-    with pytest.raises(cs.InputError):
+    with pytest.raises(ca.InputError):
         read(saved(data))
 
 
 @pytest.mark.parametrize("label", ["½", "£", "→", "¯"])
 def test_short_utf_8_is_not_taken_for_windows_1252(saved, label):
-    assert cs.read_table(saved(f"A\nx\n{label}\n".encode())).to_dict() == {"A": ["x", label]}
+    assert ca.read_table(saved(f"A\nx\n{label}\n".encode())).to_dict() == {"A": ["x", label]}
 
 
 def test_a_name_that_starts_like_a_byte_order_mark_survives_writing(saved):
-    table = cs.Table({"\ufeffA": ["x", "y"]}, [[0], [1]])
-    cs.write_table(table, path := saved(b""))
-    assert cs.read_table(path).names == table.names
+    table = ca.Table({"\ufeffA": ["x", "y"]}, [[0], [1]])
+    ca.write_table(table, path := saved(b""))
+    assert ca.read_table(path).names == table.names
 
 
 def test_a_short_table_cannot_ask_for_a_vast_model(saved):
-    with pytest.raises(cs.LimitError, match="100,000 outcomes in all"):
-        cs.import_model(saved(b"A,B\n99999,99999\n-,-\n"))
-    with pytest.raises(cs.InputError, match="Some nodes of A, B are in no row"):
-        cs.import_model(saved(b"A,B,C,PROB_0,PROB_1\n999,999,2,,\n*,*,-,0.5,0.5\n"))
+    with pytest.raises(ca.LimitError, match="100,000 outcomes in all"):
+        ca.import_model(saved(b"A,B\n99999,99999\n-,-\n"))
+    with pytest.raises(ca.InputError, match="Some nodes of A, B are in no row"):
+        ca.import_model(saved(b"A,B,C,PROB_0,PROB_1\n999,999,2,,\n*,*,-,0.5,0.5\n"))

@@ -5,7 +5,7 @@ from math import comb, factorial
 
 import pytest
 
-import cstree_alg as cs
+import cstree_alg as ca
 from cstree_alg import CStree, InterventionalCStree, LimitError, class_size, equivalence_class
 from cstree_alg.independence import class_sizes
 from cstree_alg.independence.classes import least_member
@@ -23,7 +23,7 @@ def check_class(model):
 
 
 def test_the_96_trees_on_three_variables_form_29_classes():
-    trees = list(cs.cstrees(3))
+    trees = list(ca.cstrees(3))
     assert len({frozenset(equivalence_class(tree)) for tree in trees}) == 29
     assert len(set(map(least_member, trees))) == 29
 
@@ -53,7 +53,7 @@ def test_reference_classes(name, size):
 
 def test_the_class_of_a_staged_tree_that_is_a_cstree():
     tree = CStree({"A": 2, "B": 2})
-    staged = cs.StagedTree.from_stage_vectors(tree.variables, [[0], [0, 1]])
+    staged = ca.StagedTree.from_stage_vectors(tree.variables, [[0], [0, 1]])
     assert list(equivalence_class(staged)) == [tree, CStree({"B": 2, "A": 2})]
     assert class_size(staged) == 2
 
@@ -68,7 +68,7 @@ def test_huge_classes_are_counted():
 def test_huge_classes_are_listed_lazily():
     tree = sparse(60, 1)
     members = list(islice(equivalence_class(tree), 4))
-    assert len(set(members)) == 4 and all(cs.equivalent(tree, member) for member in members)
+    assert len(set(members)) == 4 and all(ca.equivalent(tree, member) for member in members)
 
 
 def test_a_level_with_too_many_nodes_to_list():

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import pytest
 
-import cstree_alg as cs
+import cstree_alg as ca
 from cstree_alg.independence import classes
 from cstree_alg.io.model_file import to_document
 from tests.independence.models import sparse
@@ -75,7 +75,7 @@ def test_equivalent(name, expected):
 
 @pytest.mark.parametrize("name", ["figure-1", "theorem-4.6-only-if-a"])
 def test_class(name):
-    path, members = case_path(name), list(cs.equivalence_class(case(name)))
+    path, members = case_path(name), list(ca.equivalence_class(case(name)))
     assert cli("class", path, "--json").lines == list(map(to_document, members))
     assert cli("class", path, "--limit", 1).out == f"{case(name)}\n"
     assert cli("class", path, "--count").out == f"{len(members)}\n"
@@ -89,8 +89,8 @@ def test_a_count_of_any_length_is_printed(monkeypatch):
 
 def test_a_large_model(tmp_path):
     tree, path = sparse(100, 0), tmp_path / "large.json"
-    cs.save(tree, path)
-    assert len(cli("show", path, "--json").json["contexts"]) == len(cs.stagewise_contexts(tree))
+    ca.save(tree, path)
+    assert len(cli("show", path, "--json").json["contexts"]) == len(ca.stagewise_contexts(tree))
     assert len(cli("class", path, "--limit", 3, "--json").lines) == 3
     ran = cli("show", path, "--contexts", "minimal")
     assert (ran.status, ran.out) == (3, "") and "use the stagewise contexts" in ran.err

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-import cstree_alg as cs
+import cstree_alg as ca
 from cstree_alg import LimitError
 from cstree_alg.independence import counterexamples, diagrams, witnesses
 from cstree_alg.independence.atoms import extensions
@@ -67,17 +67,17 @@ def test_too_many_steps():
 def test_too_many_contexts(monkeypatch):
     monkeypatch.setattr(diagrams, "MAX_FACES", 2)
     with pytest.raises(LimitError, match="more than 2 contexts"):
-        cs.stagewise_contexts(dense(8, 1))
+        ca.stagewise_contexts(dense(8, 1))
 
 
 def test_a_stage_that_fixes_too_many_variables():
     names = [f"X{i}" for i in range(500)]
-    tree = cs.CStree(dict.fromkeys(names, 2), {"X499": [dict.fromkeys(names[:498], 0)]})
+    tree = ca.CStree(dict.fromkeys(names, 2), {"X499": [dict.fromkeys(names[:498], 0)]})
     with pytest.raises(LimitError, match="more than 200 variables at once"):
-        cs.equivalent(tree, tree)
+        ca.equivalent(tree, tree)
 
 
 def test_the_search_for_a_counterexample_is_bounded(monkeypatch):
     monkeypatch.setattr(counterexamples, "_SHRINKING_STEPS", 20)
-    answer = cs.holds(chain(30), "X1 ⊥ X30")
+    answer = ca.holds(chain(30), "X1 ⊥ X30")
     assert not answer and (answer.evidence.kind, answer.evidence.proved) == ("elimination", True)

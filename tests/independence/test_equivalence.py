@@ -4,7 +4,7 @@ from itertools import pairwise, product
 
 import pytest
 
-import cstree_alg as cs
+import cstree_alg as ca
 from cstree_alg import CStree, InputError, InterventionalCStree, equivalent, is_submodel
 from cstree_alg.independence import equivalence
 from cstree_alg.independence.answers import Evidence
@@ -55,15 +55,15 @@ def test_interventional_models():
     assert check_pairs(pool) > 3
     for seed, tree in enumerate(mixed_trees(4, 6)):
         model = with_targets(tree, seed, ("a", "b"))
-        members = list(cs.equivalence_class(model))[-2:]
+        members = list(ca.equivalence_class(model))[-2:]
         check_pairs([*members, with_targets(tree, seed, ("a", "b"), share=0.6), model])
 
 
 def test_the_counterexample_to_theorem_3_5():
     a, b = case("theorem-3.5-a"), case("theorem-3.5-b")
     answer = equivalent(a, b)
-    assert answer and not cs.satisfies_corollary_3_6(a, b)
-    derivations = [cs.closure(a).derivation(s).to_document() for s in cs.stage_statements(b)]
+    assert answer and not ca.satisfies_corollary_3_6(a, b)
+    derivations = [ca.closure(a).derivation(s).to_document() for s in ca.stage_statements(b)]
     text, details = f"{FOLLOWS}, and both have dimension 9.", {"derivations": derivations}
     assert answer.evidence == Evidence("derivation", text, details)
     assert is_submodel(a, b).evidence == Evidence("derivation", f"{FOLLOWS}.", details)
@@ -71,7 +71,7 @@ def test_the_counterexample_to_theorem_3_5():
 
 def test_the_counterexamples_to_theorem_4_6():
     a, b = case("theorem-4.6-only-if-a"), case("theorem-4.6-only-if-b")
-    derived = [parse_statement("X1 ⊥ X3 | X2=0"), *cs.stage_statements(b.regime_tree("I"))]
+    derived = [parse_statement("X1 ⊥ X3 | X2=0"), *ca.stage_statements(b.regime_tree("I"))]
     answer = equivalent(a, b)
     assert answer and answer.evidence.explanation == f"{FOLLOWS}, and both have dimension 7."
     ends = [steps[-1] for steps in answer.evidence.details["derivations"]]
@@ -103,7 +103,7 @@ def test_a_difference_is_a_distribution_in_one_model_only():
         details = equivalent(a, b).evidence.details
         failing, owner = (a, b) if details["fails_on"] == "first" else (b, a)
         statement = parse_statement(details["statement"], a.variables)
-        assert statement in cs.stage_statements(owner)
+        assert statement in ca.stage_statements(owner)
         joint = twins.point_joint(failing, details["parameters"])
         assert not twins.is_true_of(statement, joint, a.variables)
 
@@ -114,9 +114,9 @@ def test_a_violation_is_an_atom_of_a_stage_that_fails():
     for a, b in product(trees, repeat=2):
         if found := find_violation(a, b):
             statement, (i, j, face) = found
-            atom = cs.Statement([a.names[i]], [a.names[j]], context=a.context(face))
-            assert statement in cs.stage_statements(b) and not cs.holds(a, atom)
-            assert atom in cs.closure_of(a.variables, [statement])
+            atom = ca.Statement([a.names[i]], [a.names[j]], context=a.context(face))
+            assert statement in ca.stage_statements(b) and not ca.holds(a, atom)
+            assert atom in ca.closure_of(a.variables, [statement])
 
 
 def test_the_cheapest_level_is_tried_first():
@@ -127,7 +127,7 @@ def test_the_cheapest_level_is_tried_first():
 
 def test_large_models_are_compared_by_signature_and_elimination():
     forward = chain(6)
-    backward = list(cs.equivalence_class(forward))[-1]
+    backward = list(ca.equivalence_class(forward))[-1]
     same = Evidence("signature", f"Both models have the same {SIGNATURE}.")
     assert equivalent(forward, backward).evidence == same
     assert is_submodel(forward, backward).evidence == Evidence(
@@ -148,14 +148,14 @@ def test_derivations_are_given_up_to_the_stated_size(monkeypatch):
 
 
 def test_no_derivation_is_claimed_that_the_axioms_do_not_give(monkeypatch):
-    monkeypatch.setattr(equivalence, "closure", lambda tree: cs.closure_of(tree.variables, []))
+    monkeypatch.setattr(equivalence, "closure", lambda tree: ca.closure_of(tree.variables, []))
     assert equivalent(APART, APART).evidence.kind == "signature"
 
 
 def test_a_difference_that_is_hard_to_show_is_still_proved(monkeypatch):
     def give_up(a, b, *, steps):
         assert steps == equivalence.EVIDENCE_STEPS
-        raise cs.LimitError("Too hard.")
+        raise ca.LimitError("Too hard.")
 
     monkeypatch.setattr(equivalence, "find_violation", give_up)
     answer = equivalent(case("figure-1"), case("theorem-3.5-b"))
@@ -219,13 +219,13 @@ def test_no_bijection():
 
 def test_staged_trees():
     variables = CStree(dict.fromkeys("ABC", 2)).variables
-    parity = cs.StagedTree.from_stage_vectors(variables, [[0], [0, 1], [0, 1, 1, 0]])
+    parity = ca.StagedTree.from_stage_vectors(variables, [[0], [0, 1], [0, 1, 1, 0]])
     full, apart = CStree(variables), CStree(variables, {"C": [{}]})
     assert equivalent(parity, parity)
     assert not equivalent(parity, full) and not equivalent(full, parity)
     assert is_submodel(parity, full) and is_submodel(apart, parity)
     assert not is_submodel(full, parity) and not is_submodel(parity, apart)
-    plain = cs.StagedTree.from_stage_vectors(variables, [[0], [0, 1], [0, 0, 0, 0]])
+    plain = ca.StagedTree.from_stage_vectors(variables, [[0], [0, 1], [0, 0, 0, 0]])
     assert equivalent(plain, apart).evidence.kind == "derivation"
 
 

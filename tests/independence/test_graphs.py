@@ -3,7 +3,7 @@
 import networkx as nx
 import pytest
 
-import cstree_alg as cs
+import cstree_alg as ca
 from cstree_alg import Context, CStree, InputError, context_graph, context_graphs
 from cstree_alg.independence.graphs import context_edges, edges_by_context, v_structures
 from tests.independence import twins
@@ -16,7 +16,7 @@ def test_contexts_and_graphs_are_those_of_the_literal_closure():
     varying = [tree for tree in mixed_trees(4, 12) if min(tree.cards) > 1]
     for tree in [*some_trees(3, 20), *some_trees(4, 15), *varying, case("lemma-3.2")]:
         known = twins.literal_closure(tree)
-        minimal, stagewise = cs.minimal_contexts(tree), cs.stagewise_contexts(tree)
+        minimal, stagewise = ca.minimal_contexts(tree), ca.stagewise_contexts(tree)
         assert set(minimal) == twins.literal_minimal_contexts(known)
         assert set(stagewise) == twins.literal_stagewise_contexts(tree) <= set(minimal)
         for context, edges in edges_by_context(tree, contexts="minimal").items():
@@ -46,7 +46,7 @@ def test_figure_1():
 def test_the_coronary_tree():
     tree = case("coronary-paper")
     graphs = context_graphs(tree)
-    assert list(graphs) == list(cs.minimal_contexts(tree))
+    assert list(graphs) == list(ca.minimal_contexts(tree))
     assert set(map(str, graphs)) == {
         "∅",
         "M. Work=yes",
@@ -59,27 +59,27 @@ def test_the_coronary_tree():
 
 def test_a_minimal_context_that_is_not_stagewise():
     tree, context = case("lemma-3.2"), Context({"X2": "0", "X4": "1"})
-    assert context in set(cs.minimal_contexts(tree)) - set(cs.stagewise_contexts(tree))
+    assert context in set(ca.minimal_contexts(tree)) - set(ca.stagewise_contexts(tree))
 
 
 def test_a_tree_with_no_statement_shows_the_complete_graph():
     tree = CStree({"A": 2, "K": 1, "B": 3, "C": 2})
-    assert cs.minimal_contexts(tree) == cs.stagewise_contexts(tree) == ()
+    assert ca.minimal_contexts(tree) == ca.stagewise_contexts(tree) == ()
     assert edges_by_context(tree) == {Context(): [("A", "B"), ("A", "C"), ("B", "C")]}
 
 
 def test_a_dag_is_its_own_graph():
     dag = nx.DiGraph([("A", "C"), ("B", "C"), ("C", "D"), ("B", "E")])
-    [(context, graph)] = context_graphs(cs.from_dag(dag)).items()
+    [(context, graph)] = context_graphs(ca.from_dag(dag)).items()
     assert not context and set(graph.edges) == set(dag.edges)
     assert v_structures(graph.edges) == {(frozenset("AB"), "C")}
 
 
 def test_corollary_3_6_is_sufficient_only():
     tree, a, b = map(case, ["figure-1", "theorem-3.5-a", "theorem-3.5-b"])
-    assert all(cs.satisfies_corollary_3_6(tree, other) for other in cs.equivalence_class(tree))
-    assert not cs.satisfies_corollary_3_6(tree, a)
-    assert cs.equivalent(a, b) and not cs.satisfies_corollary_3_6(a, b)
+    assert all(ca.satisfies_corollary_3_6(tree, other) for other in ca.equivalence_class(tree))
+    assert not ca.satisfies_corollary_3_6(tree, a)
+    assert ca.equivalent(a, b) and not ca.satisfies_corollary_3_6(a, b)
     collider = (frozenset({"X1", "X3"}), "X4")
     assert [collider in v_structures(context_edges(t, {})) for t in (a, b)] == [True, False]
 

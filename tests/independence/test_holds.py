@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-import cstree_alg as cs
+import cstree_alg as ca
 from cstree_alg import CStree, InputError, InterventionalCStree, Invariance, holds
 from cstree_alg.independence import counterexamples, proofs
 from cstree_alg.independence.answers import Answer, Evidence
@@ -54,9 +54,9 @@ def test_the_evidence_can_be_checked():
             elif min(tree.cards) > 1:
                 derivation = proofs.find_derivation(tree, statement)
                 assert answer.evidence.details == {"derivation": derivation.to_document()}
-                stages = cs.stage_statements(tree)
+                stages = ca.stage_statements(tree)
                 twins.check_derivation(derivation, tree.variables, stages, statement)
-            assert bool(answer) == cs.vanishes(statement, tree)
+            assert bool(answer) == ca.vanishes(statement, tree)
 
 
 def test_a_proof_in_words():
@@ -126,12 +126,12 @@ def test_an_invariance_that_the_i_dag_gets_wrong():
 
 def test_a_staged_tree_that_is_no_cstree():
     variables = CStree(dict.fromkeys("ABC", 2)).variables
-    tree = cs.StagedTree.from_stage_vectors(variables, [[0], [0, 0], [0, 1, 1, 0]])
+    tree = ca.StagedTree.from_stage_vectors(variables, [[0], [0, 0], [0, 1, 1, 0]])
     text = "The statement's minors were expanded in the tree's parameters, and "
     yes, no = holds(tree, "A ⊥ B"), holds(tree, "A ⊥ C")
     assert yes and yes.evidence == Evidence("expansion", text + "every one vanishes.")
     assert not no and no.evidence == Evidence("expansion", text + "one does not vanish.")
-    plain = cs.StagedTree.from_stage_vectors(variables, [[0], [0, 0], [0, 1, 0, 1]])
+    plain = ca.StagedTree.from_stage_vectors(variables, [[0], [0, 0], [0, 1, 0, 1]])
     assert holds(plain, "A ⊥ C").evidence.kind == "derivation"
 
 

@@ -10,7 +10,7 @@ from itertools import permutations
 from hypothesis import given
 from hypothesis import strategies as st
 
-import cstree_alg as cs
+import cstree_alg as ca
 from cstree_alg import testing
 from cstree_alg.independence.atoms import atom_table
 from cstree_alg.independence.diagrams import Diagrams
@@ -38,12 +38,12 @@ def edges_by_closure(tree, derived, context):
         (i, j)
         for level, j in enumerate(free)
         for i in free[:level]
-        if cs.Statement([i], [j], given=set(free[:level]) - {i}, context=context) not in derived
+        if ca.Statement([i], [j], given=set(free[:level]) - {i}, context=context) not in derived
     }
 
 
 def in_one_order():
-    return [tree for tree in cs.cstrees(4) if tree.names == ("X1", "X2", "X3", "X4")]
+    return [tree for tree in ca.cstrees(4) if tree.names == ("X1", "X2", "X3", "X4")]
 
 
 def relabelled_least(tree):
@@ -57,10 +57,10 @@ def relabelled_least(tree):
 
 def test_every_tree_on_four_variables():
     everything = os.environ.get("CSTREE_ALG_EXHAUSTIVE")
-    for tree in cs.cstrees(4) if everything else filter(relabelled_least, in_one_order()):
-        derived = cs.closure(tree)
+    for tree in ca.cstrees(4) if everything else filter(relabelled_least, in_one_order()):
+        derived = ca.closure(tree)
         assert atoms_by_elimination(tree, derived.table) == derived.atoms
-        assert cs.stagewise_contexts(tree) == cs.minimal_contexts(tree)
+        assert ca.stagewise_contexts(tree) == ca.minimal_contexts(tree)
         for context, edges in edges_by_context(tree).items():
             assert set(edges) == edges_by_closure(tree, derived, context)
 
@@ -76,7 +76,7 @@ def test_signatures_and_closures_give_the_same_classes_on_four_variables():
         for places in permutations(range(4))
     }
     for tree in in_one_order():
-        atoms = cs.closure(tree).atoms
+        atoms = ca.closure(tree).atoms
         for places, move in moves.items():
             [signature] = signatures(diagrams, tree, places)
             pairs.add((frozenset(signature.items()), frozenset(move[n] for n in atoms)))
@@ -85,15 +85,15 @@ def test_signatures_and_closures_give_the_same_classes_on_four_variables():
 
 def test_every_atom_on_five_and_six_variables():
     for tree in [*mixed_trees(5, 12), *(sparse(6, seed, stop=0) for seed in range(3))]:
-        derived = cs.closure(tree)
+        derived = ca.closure(tree)
         assert atoms_by_elimination(tree, derived.table) == derived.atoms
 
 
 @given(trees, st.data())
 def test_statements_and_graphs_on_up_to_seven_variables(tree, data):
-    derived, point = cs.closure(tree), Point(tree)
+    derived, point = ca.closure(tree), Point(tree)
     for statement in data.draw(st.lists(testing.statements(tree), min_size=4, max_size=4)):
-        answer = cs.holds(tree, statement).value
+        answer = ca.holds(tree, statement).value
         assert answer == (statement in derived) == point.satisfies(statement)
     for context, edges in list(edges_by_context(tree).items())[-3:]:
         assert set(edges) == edges_by_closure(tree, derived, context)
@@ -102,12 +102,12 @@ def test_statements_and_graphs_on_up_to_seven_variables(tree, data):
 @given(testing.equivalent_pairs(trees), st.data())
 def test_equivalence_on_up_to_seven_variables(pair, data):
     a, b = pair
-    merged = cs.CStree(b.variables, {**b.stages, data.draw(st.sampled_from(b.names)): [{}]})
-    own = cs.closure(a)
+    merged = ca.CStree(b.variables, {**b.stages, data.draw(st.sampled_from(b.names)): [{}]})
+    own = ca.closure(a)
     for other in b, merged:
-        theirs = cs.closure(other)
-        inside = all(statement in own for statement in cs.stage_statements(other))
-        around = all(statement in theirs for statement in cs.stage_statements(a))
-        assert (bool(cs.is_submodel(a, other)), bool(cs.is_submodel(other, a))) == (inside, around)
-        assert bool(cs.equivalent(a, other)) == (inside and around)
-    assert cs.equivalent(a, b)
+        theirs = ca.closure(other)
+        inside = all(statement in own for statement in ca.stage_statements(other))
+        around = all(statement in theirs for statement in ca.stage_statements(a))
+        assert (bool(ca.is_submodel(a, other)), bool(ca.is_submodel(other, a))) == (inside, around)
+        assert bool(ca.equivalent(a, other)) == (inside and around)
+    assert ca.equivalent(a, b)

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-import cstree_alg as cs
+import cstree_alg as ca
 from cstree_alg.io import sheets
 from cstree_alg.io.blocks import Block
 
@@ -32,7 +32,7 @@ def rows_or_error(path):
             for numbers, column in sheet.chunks
             for row in zip(numbers, *map(column, range(len(sheet.header))), strict=True)
         ]
-    except cs.InputError as error:
+    except ca.InputError as error:
         return str(error)
 
 
@@ -60,5 +60,5 @@ def test_ordinary_lines_are_not_declined():
 
 
 def test_measurements_and_labels_late_in_a_long_file(write):
-    table = cs.read_table(write("A,x\n" + "a,0.5\n" * 20_000 + "b,1.5\n"), cuts={"x": [1]})
+    table = ca.read_table(write("A,x\n" + "a,0.5\n" * 20_000 + "b,1.5\n"), cuts={"x": [1]})
     assert (table.codes.tolist(), table.counts.tolist()) == ([[0, 0], [1, 1]], [20_000, 1])

@@ -5,7 +5,7 @@ import io
 import openpyxl
 import pytest
 
-import cstree_alg as cs
+import cstree_alg as ca
 from cstree_alg.io import sheets
 from tests.support import cli
 
@@ -17,7 +17,7 @@ ROWS = [
     ["groß", "no", "1"],
 ]
 COLUMNS = {name: list(cells) for name, *cells in zip(*ROWS, strict=True)}
-TREE = cs.CStree({"Größe": ["groß", "klein"], "M. Work": ["no", "yes", "None"], "code": [1, 2]})
+TREE = ca.CStree({"Größe": ["groß", "klein"], "M. Work": ["no", "yes", "None"], "code": [1, 2]})
 
 
 def text(separator=",", end="\n", cell="{}"):
@@ -64,10 +64,10 @@ SAVED = {
 @pytest.mark.parametrize("name", SAVED)
 def test_the_result_is_that_of_the_clean_file(write, tmp_path, name):
     path = write(SAVED[name], name)
-    assert cs.read_table(path).to_dict() == COLUMNS
-    cs.save(TREE, tmp_path / "tree.json")
+    assert ca.read_table(path).to_dict() == COLUMNS
+    ca.save(TREE, tmp_path / "tree.json")
     assert (
-        cli("fit", tmp_path / "tree.json", path, "--json").json["bic"] == cs.fit(TREE, COLUMNS).bic
+        cli("fit", tmp_path / "tree.json", path, "--json").json["bic"] == ca.fit(TREE, COLUMNS).bic
     )
 
 
@@ -75,11 +75,11 @@ def test_a_frequency_table_is_its_rows(write, tmp_path):
     path = write(
         "Größe,M. Work,code,Freq\ngroß,no,1,2\nklein,yes,2,1.0\ngroß,None,2,1\nklein,no,1,0\n"
     )
-    cs.save(TREE, tmp_path / "tree.json")
+    ca.save(TREE, tmp_path / "tree.json")
     ran = cli("fit", tmp_path / "tree.json", path, "--counts", "Freq", "--json")
-    assert ran.json["bic"] == cs.fit(TREE, path, counts="Freq").bic == cs.fit(TREE, COLUMNS).bic
-    with pytest.raises(cs.InputError, match=r"Freq looks like the counts.*--counts"):
-        cs.fit(TREE, path)
+    assert ran.json["bic"] == ca.fit(TREE, path, counts="Freq").bic == ca.fit(TREE, COLUMNS).bic
+    with pytest.raises(ca.InputError, match=r"Freq looks like the counts.*--counts"):
+        ca.fit(TREE, path)
 
 
 BAD = {
@@ -99,35 +99,35 @@ BAD = {
 @pytest.mark.parametrize("message", BAD)
 def test_a_faulty_file_is_named_with_its_fault(write, message):
     path = write(BAD[message])
-    with pytest.raises(cs.InputError, match=f"table.csv: .*{message}"):
-        cs.read_table(path)
+    with pytest.raises(ca.InputError, match=f"table.csv: .*{message}"):
+        ca.read_table(path)
     ran = cli("learn", path)
     assert (ran.status, ran.err.count("\n")) == (2, 1) and message in ran.err
 
 
 def test_a_file_without_a_header_takes_names(write):
-    table = cs.read_table(write("no,low\nyes,low\n"), names=["A", "B"])
+    table = ca.read_table(write("no,low\nyes,low\n"), names=["A", "B"])
     assert table.to_dict() == {"A": ["no", "yes"], "B": ["low", "low"]}
 
 
 def test_a_workbook_with_two_tables_needs_a_sheet(write):
     path = write(workbook(first=ROWS[:2], second=ROWS), "two.xlsx")
-    assert cs.read_table(path, sheet="second").to_dict() == COLUMNS
-    with pytest.raises(cs.InputError, match=r"first, second all hold tables.*--sheet"):
-        cs.read_table(path)
-    with pytest.raises(cs.InputError, match="not a workbook"):
-        cs.read_table(write(text(), "text.xlsx"))
+    assert ca.read_table(path, sheet="second").to_dict() == COLUMNS
+    with pytest.raises(ca.InputError, match=r"first, second all hold tables.*--sheet"):
+        ca.read_table(path)
+    with pytest.raises(ca.InputError, match="not a workbook"):
+        ca.read_table(write(text(), "text.xlsx"))
 
 
 def test_a_long_file_keeps_late_labels_and_line_numbers(write):
     lines = "A,B\n" + "x,y\n" * 40_000
-    table = cs.read_table(write((lines + "é,y\n").encode("cp1252")))
+    table = ca.read_table(write((lines + "é,y\n").encode("cp1252")))
     assert (table.variables[0].outcomes, table.counts.tolist()) == (("x", "é"), [40_000, 1])
-    with pytest.raises(cs.InputError, match="the first in line 40002"):
-        cs.read_table(write(lines + "x,\n"))
+    with pytest.raises(ca.InputError, match="the first in line 40002"):
+        ca.read_table(write(lines + "x,\n"))
 
 
 def test_a_file_past_the_limit_is_refused(write, monkeypatch):
     monkeypatch.setattr(sheets, "MAX_TABLE_BYTES", 10)
-    with pytest.raises(cs.LimitError, match="larger than the limit"):
-        cs.read_table(write(text()))
+    with pytest.raises(ca.LimitError, match="larger than the limit"):
+        ca.read_table(write(text()))

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-import cstree_alg as cs
+import cstree_alg as ca
 from cstree_alg import testing
 from cstree_alg.io import model_file
 from cstree_alg.io.model_file import from_document, model_text, to_document
@@ -16,13 +16,13 @@ from tests.support import CASES, cli
 STORED = Path(__file__).parent / "stored"
 """Files of format 1. Every later release must open them, so they are never rewritten."""
 
-TREE = cs.CStree(
+TREE = ca.CStree(
     {"dose": ["low", "high"], "age group": [1, 2, 3], "ill": [False, True]},
     {"age group": [{}], "ill": [{"dose": "low"}]},
 )
-TRIAL = cs.InterventionalCStree(TREE, {"drug": {"ill": [{"dose": "low"}]}, "sham": {}})
-FLIPS = cs.StagedTree({("H",): "h", ("T",): "t", ("H", "H"): "h", ("H", "T"): "t"})
-VALIDATOR = jsonschema.Draft202012Validator(cs.model_schema())
+TRIAL = ca.InterventionalCStree(TREE, {"drug": {"ill": [{"dose": "low"}]}, "sham": {}})
+FLIPS = ca.StagedTree({("H",): "h", ("T",): "t", ("H", "H"): "h", ("H", "T"): "t"})
+VALIDATOR = jsonschema.Draft202012Validator(ca.model_schema())
 
 SPACES = testing.variables(max_variables=3, labelled=True)
 MODELS = st.one_of(
@@ -34,26 +34,26 @@ MODELS = st.one_of(
 
 
 def test_stored_structures_open():
-    opened = [cs.load(STORED / f"{name}.json") for name in ("plain", "interventional", "staged")]
+    opened = [ca.load(STORED / f"{name}.json") for name in ("plain", "interventional", "staged")]
     assert opened == [TREE, TRIAL, FLIPS]
 
 
 def test_stored_fitted_models_open():
     plain, trial, flips = (
-        cs.load(STORED / f"fitted{kind}.json") for kind in ("", "-interventional", "-staged")
+        ca.load(STORED / f"fitted{kind}.json") for kind in ("", "-interventional", "-staged")
     )
     assert (plain.model, trial.model, flips.model) == (TREE, TRIAL, FLIPS)
     assert plain.probabilities("age group") == (0.25, 0.75, 0) and not plain.is_exact
     assert [stage.context["age group"] for stage in plain.unobserved] == [1, 3]
     assert trial.probabilities("ill", {"dose": "low"}) == (Fraction(1, 2), Fraction(1, 2))
     assert trial.probabilities("ill", {"dose": "low"}, "drug") == (0, 1)
-    assert cs.joint(flips)["H", "T"] == Fraction(2, 9)
+    assert ca.joint(flips)["H", "T"] == Fraction(2, 9)
 
 
 def test_the_published_schema_is_current():
     published = Path(__file__).parents[2] / "docs" / "model.schema.json"
-    assert json.loads(published.read_text()) == cs.model_schema(), "write model_schema() to it"
-    VALIDATOR.check_schema(cs.model_schema())
+    assert json.loads(published.read_text()) == ca.model_schema(), "write model_schema() to it"
+    VALIDATOR.check_schema(ca.model_schema())
     for path in (*STORED.glob("*.json"), *CASES.glob("*.json")):
         VALIDATOR.validate(json.loads(path.read_bytes()))
     assert not VALIDATOR.is_valid({"format": "cstree-alg/1", "variables": [{"name": "A"}]})
@@ -61,21 +61,21 @@ def test_the_published_schema_is_current():
 
 @given(MODELS, st.booleans())
 def test_what_is_written_reads_back_and_fits_the_schema(model, exact):
-    for value in (model, cs.random_distribution(model, rng=1, exact=exact)):
+    for value in (model, ca.random_distribution(model, rng=1, exact=exact)):
         document = json.loads(model_text(value))
         VALIDATOR.validate(document)
         assert from_document(document) == value
 
 
 def test_labels_keep_their_type(tmp_path):
-    tree = cs.CStree({"A": [0, "0"], "B": [True, "true"], "C": 2}, {"C": [{"A": "0"}]})
-    cs.save(
-        cs.fit(tree, {"A": [0, "0", "0"], "B": [True] * 3, "C": [0, 1, 1]}), tmp_path / "m.json"
+    tree = ca.CStree({"A": [0, "0"], "B": [True, "true"], "C": 2}, {"C": [{"A": "0"}]})
+    ca.save(
+        ca.fit(tree, {"A": [0, "0", "0"], "B": [True] * 3, "C": [0, 1, 1]}), tmp_path / "m.json"
     )
-    d = cs.load(tmp_path / "m.json")
+    d = ca.load(tmp_path / "m.json")
     assert [list(map(type, v.outcomes)) for v in d.variables[:2]] == [[int, str], [bool, str]]
-    assert d.model.stages["C"] == (cs.Context({"A": "0"}),)
-    assert (cs.probability(d, "C=1", "A=0"), cs.probability(d, "C=1", 'A="0"')) == (0, 1)
+    assert d.model.stages["C"] == (ca.Context({"A": "0"}),)
+    assert (ca.probability(d, "C=1", "A=0"), ca.probability(d, "C=1", 'A="0"')) == (0, 1)
     assert cli("class", tmp_path / "m.json", "--json").lines[0]["variables"][0]["outcomes"] == [
         0,
         "0",
@@ -85,9 +85,9 @@ def test_labels_keep_their_type(tmp_path):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 def test_any_ordinary_encoding(tmp_path, encoding, newline):
-    tree = cs.CStree({"Größe": ["groß", "5 €"], "é": 2}, {"é": [{}]})
+    tree = ca.CStree({"Größe": ["groß", "5 €"], "é": 2}, {"é": [{}]})
     (tmp_path / "m.json").write_text(model_text(tree), encoding, newline=newline)
-    assert cs.load(tmp_path / "m.json") == tree
+    assert ca.load(tmp_path / "m.json") == tree
 
 
 def changed(name="plain", **parts):
@@ -129,8 +129,8 @@ BAD = {
 def test_a_bad_file_is_named_with_its_fault(tmp_path, message):
     path = tmp_path / "bad.json"
     path.write_text(BAD[message])
-    with pytest.raises(cs.InputError, match=f"bad.json: .*{message}"):
-        cs.load(path)
+    with pytest.raises(ca.InputError, match=f"bad.json: .*{message}"):
+        ca.load(path)
     ran = cli("sample", path)
     assert (ran.status, ran.err.count("\n")) == (2, 1) and message in ran.err
 
@@ -170,6 +170,6 @@ def test_an_altered_file_is_a_model_or_our_own_error(path, data):
         del holder[key]
     try:
         value = from_document(document)
-    except cs.InputError:
+    except ca.InputError:
         return
     assert from_document(to_document(value)) == value

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-import cstree_alg as cs
+import cstree_alg as ca
 from cstree_alg.io.numbers import quantile_cuts
 from cstree_alg.numeric.table import group_rows
 
@@ -22,41 +22,41 @@ def awkward_tables(draw):
     labels = [draw(st.lists(WORDS, min_size=1, max_size=3, unique=True)) for _ in names]
     row = st.tuples(*(st.integers(-1, len(own) - 1) for own in labels))
     rows = draw(st.lists(row, min_size=1, max_size=6))
-    return cs.Table(dict(zip(names, labels, strict=True)), rows)
+    return ca.Table(dict(zip(names, labels, strict=True)), rows)
 
 
 @given(table=awkward_tables())
 def test_our_own_csv_reads_back(tmp_path_factory, table):
-    cs.write_table(table, path := tmp_path_factory.getbasetemp() / "ours.csv")
-    read = cs.read_table(path, variables=table.variables, missing="keep")
+    ca.write_table(table, path := tmp_path_factory.getbasetemp() / "ours.csv")
+    read = ca.read_table(path, variables=table.variables, missing="keep")
     assert read.to_dict() == table.to_dict()
 
 
 @pytest.mark.parametrize("names", [["\ufeffA"], ["A", "B"]])
 def test_a_row_with_no_label_at_all_is_not_lost(tmp_path, names):
-    table = cs.Table({name: ["½"] for name in names}, [[-1] * len(names), [0] * len(names)])
-    cs.write_table(table, path := tmp_path / "t.csv")
-    assert cs.read_table(path, missing="keep").to_dict() == table.to_dict()
+    table = ca.Table({name: ["½"] for name in names}, [[-1] * len(names), [0] * len(names)])
+    ca.write_table(table, path := tmp_path / "t.csv")
+    assert ca.read_table(path, missing="keep").to_dict() == table.to_dict()
 
 
 def test_counts_and_regimes_are_written_as_columns(tmp_path):
-    table = cs.Table(
+    table = ca.Table(
         {"count": ["a", "b"]},
         [[0], [1]],
         [3, 1],
         regimes=["observational", "x"],
         row_regimes=[1, 0],
     )
-    cs.write_table(table, path := tmp_path / "t.csv")
+    ca.write_table(table, path := tmp_path / "t.csv")
     assert path.read_text() == "regime,count,count'\nx,a,3\nobservational,b,1\n"
-    assert cs.read_table(path, counts="count'", regime="regime").to_dict() == table.to_dict()
+    assert ca.read_table(path, counts="count'", regime="regime").to_dict() == table.to_dict()
 
 
 def test_a_table_that_csv_cannot_hold_leaves_no_file(tmp_path):
-    with pytest.raises(cs.InputError, match="would look alike"):
-        cs.write_table(cs.Table({"A": [0, "0"]}, [[0]]), tmp_path / "t.csv")
-    with pytest.raises(cs.InputError, match="written as CSV"):
-        cs.write_table(cs.coronary(), tmp_path / "t.xlsx")
+    with pytest.raises(ca.InputError, match="would look alike"):
+        ca.write_table(ca.Table({"A": [0, "0"]}, [[0]]), tmp_path / "t.csv")
+    with pytest.raises(ca.InputError, match="written as CSV"):
+        ca.write_table(ca.coronary(), tmp_path / "t.xlsx")
     assert not list(tmp_path.iterdir())
 
 
@@ -69,17 +69,17 @@ def test_outcomes_come_as_declared_by_value_or_by_appearance():
             "flag": [True, False],
         }
     )
-    outcomes = [v.outcomes for v in cs.read_table(frame).variables]
+    outcomes = [v.outcomes for v in ca.read_table(frame).variables]
     assert outcomes == [("c", "a", "b"), ("9", "10"), ("z", "a"), (False, True)]
     enum = pl.DataFrame({"grade": pl.Series(["b"], dtype=pl.Enum(["c", "b"]))})
-    assert cs.read_table(enum).variables[0].outcomes == ("c", "b")
+    assert ca.read_table(enum).variables[0].outcomes == ("c", "b")
 
 
 def test_choosing_columns_and_rows():
     data = {"id": range(4), "A": ["x", "y", "x", "y"], "B": [1, 2, 3, None], "arm": list("uuvw")}
-    table = cs.read_table(data, columns=["B", "A"], where={"arm": ["u", "v"], "A": "x"})
+    table = ca.read_table(data, columns=["B", "A"], where={"arm": ["u", "v"], "A": "x"})
     assert list(table.to_dict().items()) == [("B", [1, 3]), ("A", ["x", "x"])]
-    table = cs.read_table(data, drop=["id", "B"], regime="arm", observational="v")
+    table = ca.read_table(data, drop=["id", "B"], regime="arm", observational="v")
     assert (table.names, table.regimes) == (("A",), ("v", "u", "w"))
     assert table.in_regime("u").to_dict() == {"A": ["x", "y"]}
 
@@ -96,7 +96,7 @@ def test_regimes_share_their_cuts_unless_asked():
     data = {"x": [1.5, 2.5, 3.5, 4.5], "arm": list("aabb")}
 
     def bins(**options):
-        return cs.read_table(data, regime="arm", **options).to_dict()["x"]
+        return ca.read_table(data, regime="arm", **options).to_dict()["x"]
 
     assert bins(discretise=["x"]) == ["low", "low", "high", "high"]
     assert bins(discretise=["x"], within_regimes=True) == ["low", "high", "low", "high"]
@@ -109,7 +109,7 @@ def test_regimes_share_their_cuts_unless_asked():
 )
 def test_decimal_marks(write, cells, decimal):
     path = write("k;x\n" + "".join(f"a;{cell}\n" for cell in cells.split()))
-    table = cs.read_table(path, cuts={"x": [1, 5]}, decimal=decimal)
+    table = ca.read_table(path, cuts={"x": [1, 5]}, decimal=decimal)
     assert table.to_dict()["x"] == ["low", "high", "medium"]
 
 
@@ -129,13 +129,13 @@ def test_decimal_marks(write, cells, decimal):
     ],
 )
 def test_bad_options(write, options, message):
-    with pytest.raises(cs.InputError, match=message):
-        cs.read_table(write("k;x\na;1,234\nb;999\n"), **options)
+    with pytest.raises(ca.InputError, match=message):
+        ca.read_table(write("k;x\na;1,234\nb;999\n"), **options)
 
 
 def test_the_papers_mice_table_comes_from_the_measurements(data_dir):
-    cut = cs.read_table(data_dir / "mice_set1.csv", regime="regime")
-    table = cs.read_table(
+    cut = ca.read_table(data_dir / "mice_set1.csv", regime="regime")
+    table = ca.read_table(
         data_dir / "mice_protein.csv",
         columns=[f"{name}_N" for name in cut.names],
         where={"class": ["c-SC-s", "c-SC-m"]},
@@ -150,7 +150,7 @@ def test_the_papers_mice_table_comes_from_the_measurements(data_dir):
 
 
 def test_the_titanic_frequency_table(data_dir):
-    table = cs.read_table(data_dir / "titanic_freq.csv", counts="Freq")
+    table = ca.read_table(data_dir / "titanic_freq.csv", counts="Freq")
     assert (table.n, table.cards, len(table.codes)) == (2201, (4, 2, 2, 2), 24)
 
 

@@ -9,11 +9,11 @@ import pandas as pd
 import polars as pl
 import pytest
 
-import cstree_alg as cs
+import cstree_alg as ca
 from cstree_alg.io.model_file import from_document
 from tests.support import cli
 
-FULL = cs.CStree({"A": 2, "B": 2})
+FULL = ca.CStree({"A": 2, "B": 2})
 
 
 @pytest.fixture(params=["library", "command"])
@@ -22,13 +22,13 @@ def fit(request, write, tmp_path):
 
     def fit(tree, text, **options):
         if request.param == "library":
-            result = cs.fit(tree, write(text), **options)
+            result = ca.fit(tree, write(text), **options)
             return result.distribution, result.log_likelihood
-        cs.save(tree, tmp_path / "tree.json")
+        ca.save(tree, tmp_path / "tree.json")
         words = [word for name, value in options.items() for word in (f"--{name}", value)]
         ran = cli("fit", tmp_path / "tree.json", write(text), *words, "--json")
         if ran.status == 2:
-            raise cs.InputError(ran.err)
+            raise ca.InputError(ran.err)
         return from_document(ran.json["model"]), ran.json["log_likelihood"]
 
     return fit
@@ -40,10 +40,10 @@ def variables(request, write):
 
     def variables(text):
         if request.param == "library":
-            return {v.name: list(v.outcomes) for v in cs.read_table(write(text)).variables}
+            return {v.name: list(v.outcomes) for v in ca.read_table(write(text)).variables}
         ran = cli("learn", write(text), "--method", "bhc-cs", "--json")
         if ran.status == 2:
-            raise cs.InputError(ran.err)
+            raise ca.InputError(ran.err)
         return {v["name"]: v["outcomes"] for v in ran.json["model"]["variables"]}
 
     return variables
@@ -56,7 +56,7 @@ def printed(ran):
 
 def test_a_cell_that_no_row_has_still_exists(fit):
     d, _ = fit(FULL, "A,B\n0,0\n0,1\n1,0\n")
-    assert cs.joint(d) == pytest.approx({(0, 0): 1 / 3, (0, 1): 1 / 3, (1, 0): 1 / 3, (1, 1): 0})
+    assert ca.joint(d) == pytest.approx({(0, 0): 1 / 3, (0, 1): 1 / 3, (1, 0): 1 / 3, (1, 1): 0})
 
 
 def test_perfectly_correlated_columns(fit):
@@ -73,7 +73,7 @@ def test_a_stage_that_no_row_reaches(fit):
 
 
 def test_an_outcome_that_is_declared_but_not_seen(fit):
-    d, _ = fit(cs.CStree({"A": ["a", "b", "c"]}), "A\nb\na\n")
+    d, _ = fit(ca.CStree({"A": ["a", "b", "c"]}), "A\nb\na\n")
     assert d.probabilities("A") == (0.5, 0.5, 0)
 
 
@@ -81,18 +81,18 @@ def test_labels_keep_their_order_and_are_never_retyped(fit, variables):
     labels = {"risk": ["High", "Medium", "Low", "None"], "odd": ["NA", "TRUE", "01", "1"]}
     text = "risk,odd\nHigh,NA\nMedium,TRUE\nLow,01\nNone,1\nNone,1\n"
     assert variables(text) == labels
-    d, _ = fit(cs.CStree({name: own[::-1] for name, own in labels.items()}), text)
+    d, _ = fit(ca.CStree({name: own[::-1] for name, own in labels.items()}), text)
     assert d.probabilities("risk") == (0.4, 0.2, 0.2, 0.2)
-    assert cs.conditional(d, "odd") == {"1": 0.4, "01": 0.2, "TRUE": 0.2, "NA": 0.2}
+    assert ca.conditional(d, "odd") == {"1": 0.4, "01": 0.2, "TRUE": 0.2, "NA": 0.2}
 
 
 @pytest.mark.parametrize("labels", [[0, 1], [1, 2], [2, 1], ["no", "yes"], [False, True]])
 def test_the_coding_of_outcomes_does_not_matter(fit, write, tmp_path, labels):
     rows = "".join(f"{labels[a]},{labels[b]}\n" for a, b in [(0, 0), (0, 1), (1, 1), (1, 1)])
-    d, _ = fit(cs.CStree({"A": labels, "B": labels}), "A,B\n" + rows)
+    d, _ = fit(ca.CStree({"A": labels, "B": labels}), "A,B\n" + rows)
     assert [vector for _, vector in d.items()] == [(0.5, 0.5), (0.5, 0.5), (0, 1)]
-    assert cs.probability(d, {"B": labels[1]}, f"A={labels[1]}") == 1
-    cs.save(d, tmp_path / "d.json")
+    assert ca.probability(d, {"B": labels[1]}, f"A={labels[1]}") == 1
+    ca.save(d, tmp_path / "d.json")
     (row,) = printed(cli("predict", tmp_path / "d.json", write(f"A\n{labels[1]}\n")))
     assert list(row.values())[2:] == ["0.0", "1.0"]
 
@@ -102,9 +102,9 @@ def test_whole_numbers_that_were_saved_with_a_point(fit):
 
 
 def test_a_data_frame_with_columns_named_0_and_1(fit, variables):
-    frame, tree = pd.DataFrame([[0, 1], [1, 1], [1, 0]]), cs.CStree({"0": 2, "1": 2})
-    assert cs.fit(tree, frame).distribution == fit(tree, frame.to_csv())[0]
-    assert cs.read_table(frame, columns=[1]).to_dict() == {"1": [1, 1, 0]}
+    frame, tree = pd.DataFrame([[0, 1], [1, 1], [1, 0]]), ca.CStree({"0": 2, "1": 2})
+    assert ca.fit(tree, frame).distribution == fit(tree, frame.to_csv())[0]
+    assert ca.read_table(frame, columns=[1]).to_dict() == {"1": [1, 1, 0]}
     assert variables(frame.to_csv(index=False)) == {"0": ["0", "1"], "1": ["0", "1"]}
 
 
@@ -116,7 +116,7 @@ def test_a_data_frame_with_columns_named_0_and_1(fit, variables):
     ],
 )
 def test_an_unknown_name_or_label(fit, text, message):
-    with pytest.raises(cs.InputError, match=message):
+    with pytest.raises(ca.InputError, match=message):
         fit(FULL, text)
 
 
@@ -124,7 +124,7 @@ def test_an_unknown_name_or_label(fit, text, message):
 def test_empty_cells_are_an_error_until_they_are_dropped(fit, variables, gap):
     text = f"A,B\n0,0\n1,{gap}\n1,1\n"
     for read in (lambda: fit(FULL, text), lambda: variables(text)):
-        with pytest.raises(cs.InputError, match=r"Column B has 1 empty.* line 3; --missing drop"):
+        with pytest.raises(ca.InputError, match=r"Column B has 1 empty.* line 3; --missing drop"):
             read()
     assert fit(FULL, text, missing="drop") == fit(FULL, "A,B\n0,0\n1,1\n")
 
@@ -145,16 +145,16 @@ def test_empty_cells_are_an_error_until_they_are_dropped(fit, variables, gap):
     ids=lambda data: type(data).__name__,
 )
 def test_missing_values_in_memory(data):
-    with pytest.raises(cs.InputError, match=r"Column B has 1 empty.* row 2.*missing='drop'"):
-        cs.fit(FULL, data)
-    assert cs.fit(FULL, data, missing="drop").table.to_dict() == {"A": [0, 1], "B": [0, 1]}
+    with pytest.raises(ca.InputError, match=r"Column B has 1 empty.* row 2.*missing='drop'"):
+        ca.fit(FULL, data)
+    assert ca.fit(FULL, data, missing="drop").table.to_dict() == {"A": [0, 1], "B": [0, 1]}
 
 
 def test_prediction_sums_out_the_missing_values(write, tmp_path):
     rows = [[0, 0, 0], [0, 1, 1], [0, 1, 1], [0, 1, 0], [1, 0, 0]]
-    cs.save(cs.fit(cs.CStree({"A": 2, "B": 2, "C": 2}), rows), model := tmp_path / "d.json")
+    ca.save(ca.fit(ca.CStree({"A": 2, "B": 2, "C": 2}), rows), model := tmp_path / "d.json")
     path, wanted = write("A,B,C\n0,,\n,0,\n0,1,\n"), pytest.approx([1 / 2, 0, 2 / 3])
-    assert cs.predict(cs.load(model), path, "C").probabilities[:, 1] == wanted
+    assert ca.predict(ca.load(model), path, "C").probabilities[:, 1] == wanted
     for options in ([], ["--target", "C"]):
         assert [
             float(r["P(C=1)"]) for r in printed(cli("predict", model, path, *options))
@@ -163,7 +163,7 @@ def test_prediction_sums_out_the_missing_values(write, tmp_path):
 
 def test_a_constant_column(fit, variables):
     text = "A,K\n0,k\n1,k\n"
-    tree = cs.CStree(variables(text))
+    tree = ca.CStree(variables(text))
     d, _ = fit(tree, text)
     assert (d.model.dimension, len(d.model.stages_of("K")), d.probabilities("K")) == (1, 1, (1,))
 
@@ -172,31 +172,31 @@ def test_a_constant_column(fit, variables):
 @pytest.mark.parametrize("rows", [15, 3000])
 def test_an_identifier_or_a_continuous_column(variables, cell, rows):
     text = "A,serial\n" + "".join(f"{i % 2},{cell.format(i)}\n" for i in range(rows))
-    with pytest.raises(cs.InputError, match=r"Column serial .*--drop.*--discretise"):
+    with pytest.raises(ca.InputError, match=r"Column serial .*--drop.*--discretise"):
         variables(text)
 
 
 def test_sampling_after_a_refit_uses_the_new_parameters(write, tmp_path):
-    first = cs.fit(FULL, {"A": [0], "B": [0]})
+    first = ca.fit(FULL, {"A": [0], "B": [0]})
     for old in (first, first.distribution):
-        second = cs.fit(old, {"A": [1], "B": [1]})
-        assert cs.sample(second, 9, rng=1).codes.tolist() == [[1, 1]]
-    assert cs.sample(first, 9, rng=1).codes.tolist() == [[0, 0]]
-    cs.save(first, model := tmp_path / "d.json")
+        second = ca.fit(old, {"A": [1], "B": [1]})
+        assert ca.sample(second, 9, rng=1).codes.tolist() == [[1, 1]]
+    assert ca.sample(first, 9, rng=1).codes.tolist() == [[0, 0]]
+    ca.save(first, model := tmp_path / "d.json")
     assert cli("fit", model, write("A,B\n1,1\n"), "-o", model).status == 0
     assert cli("sample", model, "-n", 3).out == "A,B\n" + "1,1\n" * 3
 
 
 def test_awkward_labels_stay_text_in_csv(fit, tmp_path):
     labels = ["<140", "a_b", "50%", '"x"', "=1+1", "@cmd", "+A1", "-2+3", "a,b", "NaN", "'=x"]
-    tree = cs.CStree({"=name": labels, "B": 2})
-    table = cs.Table(tree.variables, [[i, i % 2] for i in range(len(labels))])
-    cs.write_table(table, path := tmp_path / "ours.csv")
+    tree = ca.CStree({"=name": labels, "B": 2})
+    table = ca.Table(tree.variables, [[i, i % 2] for i in range(len(labels))])
+    ca.write_table(table, path := tmp_path / "ours.csv")
     d, _ = fit(tree, path.read_text())
     assert d.probabilities("=name") == (1 / len(labels),) * len(labels)
-    cs.save(d, model := tmp_path / "d.json")
+    ca.save(d, model := tmp_path / "d.json")
     sampled = cli("sample", model, "--seed", 1).out
     for text in (path.read_text(), sampled, cli("predict", model, path, "--target", "=name").out):
         assert not [c for row in csv.reader(io.StringIO(text)) for c in row if c[0] in "=+-@"]
     path.write_text(sampled)
-    assert set(cs.read_table(path).variables[0].outcomes) == set(labels)
+    assert set(ca.read_table(path).variables[0].outcomes) == set(labels)

@@ -55,7 +55,8 @@ def test_two_step_keeps_the_constraints_within_the_class():
 def test_planted_targets_are_recovered(method):
     targets = {"a": {"X4": [{"X1": 0, "X3": 0}]}, "b": {"X2": [{"X1": 1}]}, "c": {}}
     truth = ca.InterventionalCStree(ca.figure_1(), targets)
-    table = ca.sample(ca.random_distribution(truth, rng=2), 10**5, rng=2)
+    # These parameters lie close to another tree's model, so the rows must be many.
+    table = ca.sample(ca.random_distribution(truth, rng=2), 10**6, rng=2)
     assert ca.equivalent(ca.learn(table, method=method, time_limit=600).model, truth)
 
 

@@ -42,7 +42,9 @@ GROUPS = {
         "verification/claims/[ir]* verification/section_4/*",
         "interventions/test_sweeps interventions/test_planted_errors",
     ),
-    "algebraic-claims": Group("verification/claims/algebraic*", "algebra/test_claims"),
+    "algebraic-claims": Group(
+        "verification/claims/algebraic*", "algebra/test_planted_errors algebra/test_claims"
+    ),
     "checker": Group(
         "verification/certificates/checker/*", "certificates/test_[!r]* certificates/test_reasons"
     ),

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-import cstree_alg as cs
+import cstree_alg as ca
 from cstree_alg import testing
 from cstree_alg.numeric import elimination, factors, levels, plans
 from tests.numeric.trees import first_one_tree, split_tree
@@ -57,12 +57,12 @@ def test_queries_are_sums_over_the_joint_table(route, d, data):
     total = sum(agreeing.values())
     with forced(route):
         if not total:
-            for query, asked in ((cs.probability, named(d, event)), (cs.conditional, names)):
-                with pytest.raises(cs.InputError, match="probability 0"):
+            for query, asked in ((ca.probability, named(d, event)), (ca.conditional, names)):
+                with pytest.raises(ca.InputError, match="probability 0"):
                     query(d, asked, named(d, evidence), regime=regime)
             return
-        share = cs.probability(d, named(d, event), named(d, evidence), regime=regime)
-        shares = cs.conditional(d, names, named(d, evidence), regime=regime)
+        share = ca.probability(d, named(d, event), named(d, evidence), regime=regime)
+        shares = ca.conditional(d, names, named(d, evidence), regime=regime)
     assert share == mass(agreeing, event) / total
     assert shares == {x: mass(agreeing, dict(zip(keep, x, strict=True))) / total for x in shares}
     assert {type(p) for p in (share, *shares.values())} == {Fraction}
@@ -82,8 +82,8 @@ def test_predictions_sum_out_each_rows_own_gaps(route, d, data):
     columns = {v.name: [row[i] for row in rows] for i, v in enumerate(d.variables)}
     columns["arm"], joints = regimes, {regime: literal_joint(d, regime) for regime in d.regimes}
     with forced(route):
-        one = cs.predict(d, columns, d.variables[place].name, regime="arm")
-        every = cs.predict_missing(d, columns, regime="arm")
+        one = ca.predict(d, columns, d.variables[place].name, regime="arm")
+        every = ca.predict_missing(d, columns, regime="arm")
     assert [p.variable for p in every] == [v for v in d.variables if None in columns[v.name]]
     for number, (row, regime) in enumerate(zip(rows, regimes, strict=True)):
         cases = [(one, place), *((p, d.variables.index(p.variable)) for p in every)]
@@ -100,7 +100,7 @@ def test_predictions_sum_out_each_rows_own_gaps(route, d, data):
 def test_queries_on_a_tree_whose_paths_differ_in_length(d):
     padded = {x + ("(end)",) * (len(d.variables) - len(x)): p for x, p in literal_joint(d).items()}
     for i, variable in enumerate(d.variables):
-        assert cs.conditional(d, variable.name) == {
+        assert ca.conditional(d, variable.name) == {
             x: mass(padded, {i: x}) for x in variable.outcomes
         }
 
@@ -114,21 +114,21 @@ def test_divergence_is_the_sum_over_outcomes_in_any_order(model, data):
     places, theirs = list(map(model.variables.index, shuffled)), literal_joint(q)
     pairs = [(a, theirs[tuple(x[i] for i in places)]) for x, a in literal_joint(p).items() if a]
     wanted = sum(a * log(a / b) if b else inf for a, b in pairs)
-    assert cs.kl_divergence(p, q) == pytest.approx(wanted, abs=1e-12)
-    assert cs.kl_divergence(p, p) == 0
+    assert ca.kl_divergence(p, q) == pytest.approx(wanted, abs=1e-12)
+    assert ca.kl_divergence(p, p) == 0
 
 
 @given(CSTREES, st.integers(0, 99))
 def test_a_stages_probabilities_are_the_conditional_given_its_context(tree, seed):
-    d = cs.random_distribution(tree, rng=seed, exact=True)
+    d = ca.random_distribution(tree, rng=seed, exact=True)
     for (name, context, _), vector in d.items():
-        assert tuple(cs.conditional(d, name, context).values()) == vector
+        assert tuple(ca.conditional(d, name, context).values()) == vector
 
 
 def test_evidence_whose_probability_is_too_small_for_a_float():
     names = [f"F{i}" for i in range(80)]
     stages = {name: [{"C": 0}, {"C": 1}] for name in names}
-    tree = cs.CStree({"C": 2} | dict.fromkeys(names, 2), stages)
+    tree = ca.CStree({"C": 2} | dict.fromkeys(names, 2), stages)
 
     def vector(stage):
         if stage.variable == "C":
@@ -136,17 +136,17 @@ def test_evidence_whose_probability_is_too_small_for_a_float():
         rare = 3e-6 if (stage.variable, stage.context["C"]) == ("F0", 1) else 1e-6
         return [1 - rare, rare]
 
-    d, evidence = cs.Distribution.from_function(tree, vector), dict.fromkeys(names, 1)
+    d, evidence = ca.Distribution.from_function(tree, vector), dict.fromkeys(names, 1)
     columns = {name: [1] for name in names}
-    assert cs.conditional(d, "C", evidence) == pytest.approx({0: 0.25, 1: 0.75})
-    assert cs.probability(d, "C=1", evidence) == pytest.approx(0.75)
-    assert cs.predict(d, columns, "C").probabilities[0] == pytest.approx([0.25, 0.75])
-    assert cs.predict_missing(d, columns)[0].probabilities[0] == pytest.approx([0.25, 0.75])
+    assert ca.conditional(d, "C", evidence) == pytest.approx({0: 0.25, 1: 0.75})
+    assert ca.probability(d, "C=1", evidence) == pytest.approx(0.75)
+    assert ca.predict(d, columns, "C").probabilities[0] == pytest.approx([0.25, 0.75])
+    assert ca.predict_missing(d, columns)[0].probabilities[0] == pytest.approx([0.25, 0.75])
 
 
 LARGE = {
     "sparse 100": lambda: split_tree(100, 2, seed=3),
-    "dense 12": lambda: cs.CStree({f"X{i + 1}": 2 for i in range(12)}),
+    "dense 12": lambda: ca.CStree({f"X{i + 1}": 2 for i in range(12)}),
     "uneven 12": lambda: split_tree(12, 9, seed=3, stop=0.1),
 }
 
@@ -154,16 +154,16 @@ LARGE = {
 @pytest.mark.parametrize("name", LARGE)
 def test_queries_agree_with_samples_on_large_trees(name):
     tree = LARGE[name]()
-    d, evidence = cs.random_distribution(tree, rng=4), {tree.names[-1]: 1, tree.names[-3]: 0}
+    d, evidence = ca.random_distribution(tree, rng=4), {tree.names[-1]: 1, tree.names[-3]: 0}
     for asked in ("X1", tree.names[-2]):
-        estimate = cs.estimate_probability(d, {asked: 1}, evidence, n=60_000, rng=5)
-        assert estimate.low < cs.conditional(d, asked, evidence)[1] < estimate.high
+        estimate = ca.estimate_probability(d, {asked: 1}, evidence, n=60_000, rng=5)
+        assert estimate.low < ca.conditional(d, asked, evidence)[1] < estimate.high
         assert estimate.high - estimate.low < 0.1
 
 
 def test_a_level_that_mentions_all_its_many_predecessors():
     tree = first_one_tree(40)
-    d = cs.random_distribution(tree, rng=1)
+    d = ca.random_distribution(tree, rng=1)
     wanted, none_yet = 0, 1
     for i, name in enumerate(tree.names[:-1]):
         zero, one = d.probabilities(name)
@@ -171,23 +171,23 @@ def test_a_level_that_mentions_all_its_many_predecessors():
         wanted += none_yet * one * d.probabilities("X40", context)[1]
         none_yet *= zero
     wanted += none_yet * d.probabilities("X40", dict.fromkeys(tree.names[:-1], 0))[1]
-    assert cs.probability(d, "X40=1") == pytest.approx(wanted, rel=1e-12)
+    assert ca.probability(d, "X40=1") == pytest.approx(wanted, rel=1e-12)
 
 
 def test_a_query_out_of_reach_is_refused_and_can_be_estimated():
-    d = cs.random_distribution(split_tree(100, 4, seed=1), rng=1)
-    with pytest.raises(cs.LimitError, match="estimate_probability"):
-        cs.conditional(d, "X100")
-    estimate = cs.estimate_probability(d, "X100=1", n=20_000, rng=1)
+    d = ca.random_distribution(split_tree(100, 4, seed=1), rng=1)
+    with pytest.raises(ca.LimitError, match="estimate_probability"):
+        ca.conditional(d, "X100")
+    estimate = ca.estimate_probability(d, "X100=1", n=20_000, rng=1)
     assert 0 < estimate.low < estimate.value < estimate.high < estimate.low + 0.04
 
 
 def test_the_interval_of_an_event_that_is_never_seen():
-    d = cs.fit(cs.CStree({"A": 2}), {"A": [0]})
-    estimate = cs.estimate_probability(d, "A=1", n=100, risk=0.05, rng=1)
+    d = ca.fit(ca.CStree({"A": 2}), {"A": [0]})
+    estimate = ca.estimate_probability(d, "A=1", n=100, risk=0.05, rng=1)
     assert estimate[:3] == pytest.approx((0, 0, 1 - 0.025 ** (1 / 100)))
-    with pytest.raises(cs.LimitError, match="None of 100"):
-        cs.estimate_probability(d, "A=0", "A=1", n=100, rng=1)
+    with pytest.raises(ca.LimitError, match="None of 100"):
+        ca.estimate_probability(d, "A=0", "A=1", n=100, rng=1)
 
 
 @pytest.mark.parametrize(
@@ -201,13 +201,13 @@ def test_the_interval_of_an_event_that_is_never_seen():
     ],
 )
 def test_bad_queries(arguments, message):
-    with pytest.raises(cs.InputError, match=message):
-        cs.conditional(cs.random_distribution(cs.figure_1(), rng=1), *arguments)
+    with pytest.raises(ca.InputError, match=message):
+        ca.conditional(ca.random_distribution(ca.figure_1(), rng=1), *arguments)
 
 
 def test_too_many_joint_outcomes_are_refused():
     tree = split_tree(30, 1, seed=1)
-    d = cs.random_distribution(tree, rng=1)
-    for call in (lambda: cs.joint(d), lambda: cs.conditional(d, tree.names)):
-        with pytest.raises(cs.LimitError, match="joint outcomes"):
+    d = ca.random_distribution(tree, rng=1)
+    for call in (lambda: ca.joint(d), lambda: ca.conditional(d, tree.names)):
+        with pytest.raises(ca.LimitError, match="joint outcomes"):
             call()

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from scipy.stats import binom
 
-import cstree_alg as cs
+import cstree_alg as ca
 from cstree_alg import testing
 from cstree_alg.numeric.sampling import sample_batches
 from tests.numeric.trees import first_one_tree
@@ -23,7 +23,7 @@ def assert_drawn_from(table, joint):
 
 @given(testing.exact_distributions(MODELS | testing.general_staged_trees(), positive=False))
 def test_rows_follow_the_joint_distribution_of_their_regime(d):
-    table = cs.sample(d, 4000, rng=1)
+    table = ca.sample(d, 4000, rng=1)
     assert table.n == 4000 * len(d.regimes)
     for regime in d.regimes:
         own = table.in_regime(regime) if table.regimes else table
@@ -32,10 +32,10 @@ def test_rows_follow_the_joint_distribution_of_their_regime(d):
 
 @pytest.mark.parametrize("card", [9, 127, 128, 300])
 def test_variables_with_many_outcomes(card):
-    d = cs.random_distribution(cs.CStree({"A": 2, "B": card, "C": 2}), rng=1)
-    table = cs.sample(d, 40_000, rng=2)
-    assert_drawn_from(table, cs.joint(d))
-    assert cs.fit(d, table).log_likelihood == pytest.approx(
+    d = ca.random_distribution(ca.CStree({"A": 2, "B": card, "C": 2}), rng=1)
+    table = ca.sample(d, 40_000, rng=2)
+    assert_drawn_from(table, ca.joint(d))
+    assert ca.fit(d, table).log_likelihood == pytest.approx(
         sum(table.counts * np.log(table.counts / table.n))
     )
 
@@ -44,28 +44,28 @@ def test_a_level_too_wide_for_one_table():
     def vector(stage):  # the last variable says whether the first 1 is at an even place
         return [0.9, 0.1] if stage.variable != "X60" else np.eye(2)[len(stage.context) % 2]
 
-    rows = cs.sample(cs.Distribution.from_function(first_one_tree(60), vector), 3000, rng=1).rows
+    rows = ca.sample(ca.Distribution.from_function(first_one_tree(60), vector), 3000, rng=1).rows
     rows = rows[rows[:, :-1].any(axis=1)]
     assert (rows[:, -1] == 1 - rows.argmax(axis=1) % 2).all()
 
 
 def test_a_seed_gives_the_same_rows_whole_or_in_batches():
-    d = cs.random_distribution(cs.figure_1(), rng=1)
-    whole = cs.sample(d, 70_000, rng=3).rows
+    d = ca.random_distribution(ca.figure_1(), rng=1)
+    whole = ca.sample(d, 70_000, rng=3).rows
     assert (whole == np.vstack([part.rows for part in sample_batches(d, 70_000, rng=3)])).all()
-    assert (whole != cs.sample(d, 70_000, rng=4).rows).any()
-    assert cs.sample(d, 0, rng=3).n == 0
+    assert (whole != ca.sample(d, 70_000, rng=4).rows).any()
+    assert ca.sample(d, 0, rng=3).n == 0
 
 
 def test_bad_samples():
-    d = cs.random_distribution(cs.figure_1(), rng=1)
+    d = ca.random_distribution(ca.figure_1(), rng=1)
     for arguments, seed, message in [
         ((d, -1), 1, "number of rows"),
         ((d, 2.5), 1, "number of rows"),
         ((d, 1), -1, "seed"),
         ((d.model, 1), 1, "Expected a distribution"),
     ]:
-        with pytest.raises(cs.InputError, match=message):
-            cs.sample(*arguments, rng=seed)
-    with pytest.raises(cs.LimitError, match="sample command"):
-        cs.sample(d, 10**9, rng=1)
+        with pytest.raises(ca.InputError, match=message):
+            ca.sample(*arguments, rng=seed)
+    with pytest.raises(ca.LimitError, match="sample command"):
+        ca.sample(d, 10**9, rng=1)

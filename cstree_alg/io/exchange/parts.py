@@ -41,7 +41,7 @@ def optional(module: str) -> ModuleType:
     except ImportError:
         library = module.partition(".")[0]
         raise InputError(
-            f"This format needs {library}; install it with: pip install 'cstree-alg[exchange]'."
+            f"This format needs {library}; in the checkout, run: pip install '.[exchange]'."
         ) from None
 
 

@@ -3,8 +3,9 @@
 import random
 from collections import Counter
 from collections.abc import Hashable
-from functools import cache
+from functools import cache, reduce
 from math import prod
+from operator import add
 
 import numpy as np
 from flint import arb, ctx, fmpq, fmpz_mpoly, fmpz_mpoly_ctx
@@ -35,7 +36,7 @@ def _leaves_in(layout: Layout) -> dict[Face, list[int]]:
 def _symbolic_counts(layout: Layout) -> tuple[tuple[fmpz_mpoly, ...], dict[Face, fmpz_mpoly]]:
     """A symbol u_x for each leaf, and the marginal counts."""
     counts = fmpz_mpoly_ctx.get(("u", prod(layout.cards))).gens()
-    return counts, {f: sum(counts[n] for n in ns) for f, ns in _leaves_in(layout).items()}
+    return counts, {f: reduce(add, (counts[n] for n in ns)) for f, ns in _leaves_in(layout).items()}
 
 
 def closed_form(stage: Face, level: int, outcome: int) -> tuple[Face, Face]:
@@ -99,11 +100,12 @@ def gain(cells: list[list[int]]) -> arb:
     """The expected log-likelihood with one stage for each row, minus that with one for all."""
     total = sum(map(sum, cells))
     joined = [fmpq(sum(row[x] for row in cells), total) for x in range(len(cells[0]))]
-    return sum(
+    terms = (
         cell * arb(fmpq(cell, sum(row)) / joined[x]).log()
         for row in cells
         for x, cell in enumerate(row)
     )
+    return reduce(add, terms)
 
 
 @cache

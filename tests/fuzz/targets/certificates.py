@@ -14,7 +14,7 @@ from math import prod
 
 import networkx as nx
 
-import cstree_alg as cs
+import cstree_alg as ca
 from cstree_alg.independence.graphs import v_structures
 from cstree_alg.io.model_file import structure_from_document
 from cstree_alg.verification.certificates.build import CERTIFIABLE
@@ -52,16 +52,16 @@ def _other_models(document, rng):
     stages = rng.choice([model.setdefault("stages", {}), *model.get("targets", {}).values()])
     *earlier, last = model["variables"][: rng.randint(1, len(model["variables"]))]
     context = {v["name"]: rng.choice(v["outcomes"]) for v in earlier if rng.random() < 0.5}
-    kept = [x for x in stages.get(last["name"], []) if not cs.Context(x).agrees_with(context)]
+    kept = [x for x in stages.get(last["name"], []) if not ca.Context(x).agrees_with(context)]
     stages[last["name"]] = [*kept, context]
     claim = rng.choice([document["claim"], rng.choice(sorted(CERTIFIABLE))])
-    return cs.certify(claim, list(map(structure_from_document, document["models"])))
+    return ca.certify(claim, list(map(structure_from_document, document["models"])))
 
 
 def _corrected(document):
     """Take the checker's word for the values that it computes."""
     for _ in range(4):
-        if not (told := re.fullmatch(r"(\S+) must be ('.*')", cs.recheck(document).reason)):
+        if not (told := re.fullmatch(r"(\S+) must be ('.*')", ca.recheck(document).reason)):
             break
         container, key = container_of(document, told[1])
         container[key] = ast.literal_eval(told[2])
@@ -69,7 +69,7 @@ def _corrected(document):
 
 def _forged(document, rng):
     edit = rng.choice([edited_json, edited_json, _other_parameters, _other_models])
-    with suppress(cs.CStreeError, LookupError, TypeError, AttributeError, ArithmeticError):
+    with suppress(ca.CStreeError, LookupError, TypeError, AttributeError, ArithmeticError):
         document = edit(document, rng)
         document["explanation"] = ""
         if edit is _other_parameters or rng.random() < 0.2:
@@ -82,8 +82,8 @@ def mutate(data, rng):
 
 
 def read(path):
-    if not (result := cs.recheck(path)):
-        raise cs.InputError(result.reason)
+    if not (result := ca.recheck(path)):
+        raise ca.InputError(result.reason)
     return json.loads(path.read_bytes())
 
 
@@ -101,16 +101,16 @@ def _joints(model, document):
 
 
 def _lemma_3_2(document, tree):
-    x = cs.Context(document["failure"]["context"])
+    x = ca.Context(document["failure"]["context"])
     stages = (stage for name in tree.names for stage in tree.stages_of(name))
-    return x in cs.minimal_contexts(tree) and not any(map(x.is_subcontext_of, stages))
+    return x in ca.minimal_contexts(tree) and not any(map(x.is_subcontext_of, stages))
 
 
 def _d_separation(document, tree):
-    atom = cs.Statement(**document["failure"])
-    return cs.holds(tree, atom) and not any(
+    atom = ca.Statement(**document["failure"])
+    return ca.holds(tree, atom) and not any(
         nx.is_d_separator(graph, set(atom.a), set(atom.b), set(atom.context) - set(x))
-        for x, graph in cs.context_graphs(tree, contexts="minimal").items()
+        for x, graph in ca.context_graphs(tree, contexts="minimal").items()
         if x.is_subcontext_of(atom.context)
     )
 
@@ -118,11 +118,11 @@ def _d_separation(document, tree):
 def _remark_3_1(document, tree):
     x, point, sides = (document["slice"][key] for key in ("context", "distribution", "leaves"))
     rows = {
-        (row["variable"], cs.Context(row["stage"])): list(map(Fraction, row["probabilities"]))
+        (row["variable"], ca.Context(row["stage"])): list(map(Fraction, row["probabilities"]))
         for row in point["parameters"]
     }
-    f = cs.joint(cs.Distribution.from_function(tree, lambda stage: rows[stage[:2]]))
-    subtree = cs.context_subtree(tree, x)
+    f = ca.joint(ca.Distribution.from_function(tree, lambda stage: rows[stage[:2]]))
+    subtree = ca.context_subtree(tree, x)
     left, right = (
         Counter(
             (name, stage, leaf[name])
@@ -134,25 +134,25 @@ def _remark_3_1(document, tree):
         for leaves in sides
     )
     products = {prod(f[*map(leaf.get, tree.names)] for leaf in leaves) for leaves in sides}
-    return cs.Context(x) in cs.minimal_contexts(tree) and left == right and len(products) == 2
+    return ca.Context(x) in ca.minimal_contexts(tree) and left == right and len(products) == 2
 
 
 def _balanced(document, tree):
-    graphs = cs.context_graphs(tree, contexts="minimal").values()
-    return cs.is_balanced(tree) and any(v_structures(graph.edges) for graph in graphs)
+    graphs = ca.context_graphs(tree, contexts="minimal").values()
+    return ca.is_balanced(tree) and any(v_structures(graph.edges) for graph in graphs)
 
 
 def _theorem_3_5(document, first, second):
-    return cs.equivalent(first, second) and not cs.satisfies_corollary_3_6(first, second)
+    return ca.equivalent(first, second) and not ca.satisfies_corollary_3_6(first, second)
 
 
 def _proposition_4_5(document, model):
     joints = _joints(model, document)
-    return bool(cs.lies_in_model(model, joints)), bool(cs.is_i_markov(model, joints))
+    return bool(ca.lies_in_model(model, joints)), bool(ca.is_i_markov(model, joints))
 
 
 def _theorem_4_6(first, second):
-    return bool(cs.equivalent(first, second)), bool(cs.satisfies_definition_4_4(first, second))
+    return bool(ca.equivalent(first, second)), bool(ca.satisfies_definition_4_4(first, second))
 
 
 REFUTED = {
@@ -170,5 +170,5 @@ REFUTED = {
 
 def confirm(document, path):
     models = list(map(structure_from_document, document["models"]))
-    assert all(cs.is_complete(model) for model in models if not isinstance(model, cs.CStree))
+    assert all(ca.is_complete(model) for model in models if not isinstance(model, ca.CStree))
     assert REFUTED[document["claim"]](document, *models)

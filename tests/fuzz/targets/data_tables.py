@@ -2,7 +2,7 @@
 
 import re
 
-import cstree_alg as cs
+import cstree_alg as ca
 from cstree_alg.io.tables import csv_chunks
 from tests.fuzz.mutations import edited_csv
 
@@ -19,7 +19,7 @@ def seeds():
         "é|B\nNone|01\nNA|TRUE\n|'=1+1\n",
         "A\nx\ny\n",
     ]
-    texts.append("".join("".join(csv_chunks([cs.coronary()])).splitlines(keepends=True)[:9]))
+    texts.append("".join("".join(csv_chunks([ca.coronary()])).splitlines(keepends=True)[:9]))
     return [*(text.encode() for text in texts), texts[3].encode("utf-16")]
 
 
@@ -35,7 +35,7 @@ def read(path):
         "regime": "regime" if b"regime" in raw else None,
         "discretise": ["dose"] if b"dose" in raw else None,
     }
-    return cs.read_table(path, missing="drop", **options), any(options.values())
+    return ca.read_table(path, missing="drop", **options), any(options.values())
 
 
 def _texts(table):
@@ -50,12 +50,12 @@ def confirm(result, path):
         if len(set(map(len, rows))) == 1:
             assert _texts(table) == {name: cells for name, *cells in zip(*rows, strict=True)}
     assert len(table.rows) and table.rows.min() >= 0
-    bare = cs.Table(table.variables, table.rows)
+    bare = ca.Table(table.variables, table.rows)
     path.write_bytes("".join(csv_chunks([bare])).encode())
     options = {"columns": table.names, "max_outcomes": MAX_BYTES}
     try:
-        again = cs.read_table(path, **options)
-    except cs.InputError as error:
+        again = ca.read_table(path, **options)
+    except ca.InputError as error:
         assert "--separator" in str(error)
-        again = cs.read_table(path, separator=",", **options)
+        again = ca.read_table(path, separator=",", **options)
     assert _texts(again) == _texts(bare)

@@ -6,7 +6,7 @@ from functools import cache
 
 import jsonschema
 
-import cstree_alg as cs
+import cstree_alg as ca
 from cstree_alg.io.model_file import model_text
 from cstree_alg.io.text import decoded
 from tests.fuzz.mutations import edited_json, on_json
@@ -16,10 +16,10 @@ MAX_BYTES, BLIND = 8000, 0.15
 
 
 def seeds():
-    flips = cs.StagedTree({("H",): "h", ("T",): "t", ("H", "H"): "h", ("H", "T"): "t"})
-    typed = cs.CStree({"A": [0, "0"], "B": [True, False], "C": ["only"]}, {"B": [{}]})
-    models = [flips, typed, cs.as_staged_tree(typed), case("proposition-4.5-if")]
-    points = [cs.random_distribution(m, rng=0, exact=x) for m in models for x in (False, True)]
+    flips = ca.StagedTree({("H",): "h", ("T",): "t", ("H", "H"): "h", ("H", "T"): "t"})
+    typed = ca.CStree({"A": [0, "0"], "B": [True, False], "C": ["only"]}, {"B": [{}]})
+    models = [flips, typed, ca.as_staged_tree(typed), case("proposition-4.5-if")]
+    points = [ca.random_distribution(m, rng=0, exact=x) for m in models for x in (False, True)]
     written = [model_text(value).encode() for value in (*models, *points)]
     return written + [path.read_bytes() for path in sorted(CASES.glob("*.json"))]
 
@@ -28,21 +28,21 @@ def mutate(data, rng):
     return on_json(data, lambda document: edited_json(document, rng))
 
 
-read = cs.load
+read = ca.load
 
 
 @cache
 def _validator():
-    return jsonschema.Draft202012Validator(cs.model_schema())
+    return jsonschema.Draft202012Validator(ca.model_schema())
 
 
 def _confirm_structure(model, document):
     listed = [(entry["name"], entry["outcomes"]) for entry in document.get("variables", [])]
     assert repr([(v.name, list(v.outcomes)) for v in model.variables]) == repr(listed)
-    if isinstance(model, cs.StagedTree):
+    if isinstance(model, ca.StagedTree):
         assert dict(model.labels) == {tuple(e["path"]): e["label"] for e in document["edges"]}
         return
-    tree = model if isinstance(model, cs.CStree) else model.tree
+    tree = model if isinstance(model, ca.CStree) else model.tree
     for name, staging, card in zip(tree.names, tree.stagings, tree.cards, strict=True):
         faces = set(map(tree.face, document.get("stages", {}).get(name, [])))
         assert card == 1 or (all(map(staging.is_stage, faces)) and faces >= set(staging.faces))
@@ -54,7 +54,7 @@ def confirm(value, path):
     _validator().validate(document)
     _confirm_structure(getattr(value, "model", value), document)
     entries = document.get("parameters", [])
-    assert isinstance(value, cs.Distribution) == bool(entries)
+    assert isinstance(value, ca.Distribution) == bool(entries)
     for entry in entries:
         regime = entry.get("regime", "observational")
         kept = value.probabilities(entry["variable"], entry["context"], regime)
@@ -63,5 +63,5 @@ def confirm(value, path):
         assert all(abs(p - q) < 1e-5 for p, q in pairs) and abs(sum(kept) - 1) < 1e-9
     text = model_text(value)
     path.write_text(text, encoding="utf-8")
-    again = cs.load(path)
+    again = ca.load(path)
     assert again == value and model_text(again) == text

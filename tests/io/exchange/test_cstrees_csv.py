@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-import cstree_alg as cs
+import cstree_alg as ca
 from cstree_alg import testing
 from tests.io.exchange.helpers import AWKWARD, assert_same_probabilities, noted, round_trip
 from tests.support import case
@@ -26,14 +26,14 @@ A,B,C,PROB_0,PROB_1,PROB_2
 
 def read(tmp_path, text, encoding="utf-8", **options):
     (tmp_path / "m.csv").write_bytes(text.encode(encoding))
-    return noted(cs.import_model, tmp_path / "m.csv", **options)
+    return noted(ca.import_model, tmp_path / "m.csv", **options)
 
 
 def test_a_table_gives_its_stages_and_probabilities(tmp_path):
     distribution, notes = read(tmp_path, TABLE)
-    assert distribution.model == cs.CStree({"A": 3, "B": 2, "C": 2}, {"C": [{"A": 0}, {"A": 1}]})
-    assert cs.joint(distribution)[2, 1, 0] == 0.25 * 0.875 * 0.4
-    cs.export_model(distribution, tmp_path / "again.csv")
+    assert distribution.model == ca.CStree({"A": 3, "B": 2, "C": 2}, {"C": [{"A": 0}, {"A": 1}]})
+    assert ca.joint(distribution)[2, 1, 0] == 0.25 * 0.875 * 0.4
+    ca.export_model(distribution, tmp_path / "again.csv")
     assert ((tmp_path / "again.csv").read_text(), notes) == (TABLE, "")
 
 
@@ -54,20 +54,20 @@ def test_ordinary_ways_of_saving_give_the_same_model(tmp_path, text, encoding):
 
 @given(testing.cstrees(min_variables=1, max_variables=4, min_outcomes=1), st.booleans())
 def test_round_trip(tmp_path_factory, tree, with_probabilities):
-    value = cs.random_distribution(tree, rng=1) if with_probabilities else tree
+    value = ca.random_distribution(tree, rng=1) if with_probabilities else tree
     assert round_trip(value, tmp_path_factory.mktemp("csv") / "m.csv") == (value, "")
 
 
 def test_labels_are_lost_with_a_note_and_can_be_given_back(tmp_path):
-    distribution = cs.random_distribution(AWKWARD, rng=2)
+    distribution = ca.random_distribution(AWKWARD, rng=2)
     bare, notes = round_trip(distribution, tmp_path / "m.csv")
     assert "has no labels, so the outcomes of P. Work" in notes
     assert_same_probabilities(distribution, bare)
     assert (tmp_path / "m.csv").read_text("utf-8").startswith("P. Work,'=1+1,")
-    assert cs.import_model(tmp_path / "m.csv", labels=AWKWARD.variables) == distribution
-    with pytest.raises(cs.InputError, match="A has 3 outcomes but 2 labels"):
+    assert ca.import_model(tmp_path / "m.csv", labels=AWKWARD.variables) == distribution
+    with pytest.raises(ca.InputError, match="A has 3 outcomes but 2 labels"):
         read(tmp_path, TABLE, labels={"A": 2, "B": 2, "C": 2})
-    with pytest.raises(cs.InputError, match="no labelled variable C"):
+    with pytest.raises(ca.InputError, match="no labelled variable C"):
         read(tmp_path, TABLE, labels={"A": 3, "B": 2})
 
 
@@ -103,21 +103,21 @@ def test_gaps_and_rounding_are_filled_with_a_note(tmp_path):
     ],
 )
 def test_a_bad_table_names_its_fault(tmp_path, old, new, message):
-    with pytest.raises(cs.InputError, match=f"m.csv: .*{message}"):
+    with pytest.raises(ca.InputError, match=f"m.csv: .*{message}"):
         read(tmp_path, TABLE.replace(old, new))
 
 
 def test_what_the_format_cannot_hold(tmp_path):
-    with pytest.raises(cs.InputError, match="cannot hold the name 'PROB_0'"):
-        cs.export_model(cs.CStree({"PROB_0": 2}), tmp_path / "m.csv")
-    with pytest.raises(cs.LimitError, match="lists every stage"):
-        cs.export_model(cs.CStree({f"X{i}": 2 for i in range(60)}), tmp_path / "m.csv")
+    with pytest.raises(ca.InputError, match="cannot hold the name 'PROB_0'"):
+        ca.export_model(ca.CStree({"PROB_0": 2}), tmp_path / "m.csv")
+    with pytest.raises(ca.LimitError, match="lists every stage"):
+        ca.export_model(ca.CStree({f"X{i}": 2 for i in range(60)}), tmp_path / "m.csv")
     assert not list(tmp_path.iterdir())
 
 
 def test_without_probabilities_a_node_in_no_row_is_a_stage_of_its_own(tmp_path):
     tree, notes = read(tmp_path, "A,B,C\n2,2,2\n*,0,-\n*,-,-\n-,-,-\n")
-    assert tree == cs.CStree({"A": 2, "B": 2, "C": 2}, {"B": [{}], "C": [{"B": 0}]})
+    assert tree == ca.CStree({"A": 2, "B": 2, "C": 2}, {"B": [{}], "C": [{"B": 0}]})
     assert notes == "Some nodes of C are in no row, so each is a stage of its own."
 
 
@@ -140,16 +140,16 @@ json.dump([joint(own), [[tree.labels, joint(tree)] for tree in ours]], open("joi
 
 
 def test_the_cstrees_package_reads_our_tables_and_we_read_its(tmp_path, peer_python):
-    mixed = cs.CStree({"A": 3, "B": 2, "C": 4, "D": 2}, {"C": [{"A": 1}], "D": [{"C": 3}]})
+    mixed = ca.CStree({"A": 3, "B": 2, "C": 4, "D": 2}, {"C": [{"A": 1}], "D": [{"C": 3}]})
     trees = [case("figure-1"), case("coronary-paper"), mixed]
-    ours = {f"{n}.csv": cs.random_distribution(tree, rng=n) for n, tree in enumerate(trees)}
+    ours = {f"{n}.csv": ca.random_distribution(tree, rng=n) for n, tree in enumerate(trees)}
     for name, distribution in ours.items():
-        noted(cs.export_model, distribution, tmp_path / name)
+        noted(ca.export_model, distribution, tmp_path / name)
     subprocess.run([peer_python, "-c", PEER, *ours], cwd=tmp_path, check=True, capture_output=True)
     theirs, loaded = json.loads((tmp_path / "joints.json").read_text())
     for distribution, (names, joint) in zip(ours.values(), loaded, strict=True):
         assert names == list(distribution.model.names)
-        assert joint == pytest.approx(list(cs.joint(distribution).values()), rel=1e-12)
-    imported = cs.import_model(tmp_path / "theirs.csv")
-    assert list(cs.joint(imported).values()) == pytest.approx(theirs, rel=1e-12)
-    assert cs.import_model(tmp_path / "indexed.csv") == imported.model
+        assert joint == pytest.approx(list(ca.joint(distribution).values()), rel=1e-12)
+    imported = ca.import_model(tmp_path / "theirs.csv")
+    assert list(ca.joint(imported).values()) == pytest.approx(theirs, rel=1e-12)
+    assert ca.import_model(tmp_path / "indexed.csv") == imported.model

@@ -6,7 +6,7 @@ import networkx as nx
 import pytest
 from hypothesis import given, settings
 
-import cstree_alg as cs
+import cstree_alg as ca
 from cstree_alg import testing
 from cstree_alg.io.exchange import bif
 from tests.io.exchange.helpers import AWKWARD, assert_same_probabilities, noted, round_trip
@@ -47,14 +47,14 @@ probability ( Wet | Hose, Rain ) {
 
 def read(tmp_path, text):
     (tmp_path / "m.bif").write_bytes(text.encode())
-    return cs.import_model(tmp_path / "m.bif")
+    return ca.import_model(tmp_path / "m.bif")
 
 
 @needs_pgmpy
 def test_a_network_gives_its_dag_and_probabilities(tmp_path):
     network = read(tmp_path, NETWORK)
-    assert set(cs.to_dag(network.model).edges) == {("Rain", "Wet"), ("Hose", "Wet")}
-    assert cs.joint(network)["5-12", "on", "yes"] == 0.25 * 0.125 * 0.8
+    assert set(ca.to_dag(network.model).edges) == {("Rain", "Wet"), ("Hose", "Wet")}
+    assert ca.joint(network)["5-12", "on", "yes"] == 0.25 * 0.125 * 0.8
     assert read(tmp_path, "\ufeff" + NETWORK.replace("\n", " \r\n").strip()) == network
     table = "table 0.9 0.3 0.0 0.4 0.2 0.001 0.1 0.7 1.0 0.6 0.8 0.999;\n}"
     assert read(tmp_path, NETWORK[: NETWORK.index("(off")] + table) == network
@@ -76,7 +76,7 @@ def test_a_network_gives_its_dag_and_probabilities(tmp_path):
     ],
 )
 def test_a_bad_network_names_its_fault(tmp_path, old, new, message):
-    with pytest.raises(cs.InputError, match=message):
+    with pytest.raises(ca.InputError, match=message):
         read(tmp_path, NETWORK.replace(old, new))
 
 
@@ -84,7 +84,7 @@ def test_a_bad_network_names_its_fault(tmp_path, old, new, message):
 @settings(max_examples=settings().max_examples // 5)
 @given(testing.cstrees(max_variables=4, min_outcomes=1, labelled=True))
 def test_bif_keeps_the_distribution_and_says_when_it_loses_stages(tmp_path_factory, tree):
-    distribution = cs.random_distribution(tree, rng=6)
+    distribution = ca.random_distribution(tree, rng=6)
     back, notes = round_trip(distribution, tmp_path_factory.mktemp("bif") / "m.bif")
     assert back.variables == tree.variables
     assert_same_probabilities(distribution, back)
@@ -93,7 +93,7 @@ def test_bif_keeps_the_distribution_and_says_when_it_loses_stages(tmp_path_facto
 
 @needs_pgmpy
 def test_other_programs_see_plain_spellings_and_we_see_the_true_ones(tmp_path):
-    back, notes = round_trip(cs.random_distribution(AWKWARD, rng=7), tmp_path / "m.bif")
+    back, notes = round_trip(ca.random_distribution(AWKWARD, rng=7), tmp_path / "m.bif")
     assert back.variables == AWKWARD.variables
     assert "cannot spell the name or the labels of P. Work" in notes
     network = bif._reader()(tmp_path / "m.bif").get_model()
@@ -107,20 +107,20 @@ def test_other_programs_see_plain_spellings_and_we_see_the_true_ones(tmp_path):
 def test_names_that_contain_keywords_survive(tmp_path):
     names = ["table1", "defaultE", "my_variable", "probability_", "property_type", "network"]
     stages = {name: [{names[0]: x} for x in names[:2]] for name in names[1:]}
-    tree = cs.CStree(dict.fromkeys(names, names[:2]), stages)
-    distribution = cs.random_distribution(tree, rng=8)
+    tree = ca.CStree(dict.fromkeys(names, names[:2]), stages)
+    distribution = ca.random_distribution(tree, rng=8)
     assert round_trip(distribution, tmp_path / "m.bif")[0] == distribution
 
 
 def test_bif_needs_probabilities_and_tables_of_a_bounded_size(tmp_path):
-    with pytest.raises(cs.InputError, match="fit the model first"):
-        cs.export_model(case("figure-1"), tmp_path / "m.bif")
+    with pytest.raises(ca.InputError, match="fit the model first"):
+        ca.export_model(case("figure-1"), tmp_path / "m.bif")
     names = [f"X{i}" for i in range(40)]
     first_one = [dict.fromkeys(names[:i], 0) | {names[i]: 1} for i in range(39)]
     stages = {name: [{}] for name in names} | {names[-1]: first_one}
-    sparse = cs.random_distribution(cs.CStree(dict.fromkeys(names, 2), stages), rng=0)
-    with pytest.raises(cs.LimitError, match="As a network"):
-        cs.export_model(sparse, tmp_path / "m.bif")
+    sparse = ca.random_distribution(ca.CStree(dict.fromkeys(names, 2), stages), rng=0)
+    with pytest.raises(ca.LimitError, match="As a network"):
+        ca.export_model(sparse, tmp_path / "m.bif")
 
 
 @given(testing.cstrees(max_variables=4, labelled=True))
@@ -137,9 +137,9 @@ def test_a_graph_from_networkx_is_binary_unless_it_says_otherwise(tmp_path):
     nx.set_node_attributes(graph, {"n0": "B", "n1": "A", "n2": "C"}, "name")
     graph.nodes["n0"]["outcomes"] = '["low", 1, false]'
     nx.write_graphml(graph, tmp_path / "m.graphml")
-    tree, notes = noted(cs.import_model, tmp_path / "m.graphml")
+    tree, notes = noted(ca.import_model, tmp_path / "m.graphml")
     stages = {"C": [{"B": x} for x in ("low", 1, False)]}
-    assert tree == cs.CStree({"A": 2, "B": ["low", 1, False], "C": 2}, stages)
+    assert tree == ca.CStree({"A": 2, "B": ["low", 1, False], "C": 2}, stages)
     assert "no outcomes for A, C" in notes
 
 
@@ -154,7 +154,7 @@ def test_bad_graphs(tmp_path):
         (bad, "JSON lists"),
     ]:
         nx.write_graphml(graph, path)
-        with pytest.raises(cs.InputError, match=message):
-            cs.import_model(path)
-    with pytest.raises(cs.InputError, match="XML cannot hold"):
-        cs.export_model(cs.CStree({"\x01": 2}), path)
+        with pytest.raises(ca.InputError, match=message):
+            ca.import_model(path)
+    with pytest.raises(ca.InputError, match="XML cannot hold"):
+        ca.export_model(ca.CStree({"\x01": 2}), path)
