@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 from cstree_alg.errors import InputError, listing
@@ -10,19 +9,19 @@ from cstree_alg.model.context import Context
 from cstree_alg.model.display import Displayable
 from cstree_alg.model.staging import Face, OverlapError, Staging
 from cstree_alg.model.variables import (
+    HasVariables,
     Outcome,
     Variable,
     VariablesLike,
     as_variables,
     quoted,
-    unknown_name,
 )
 
 StagesLike = Mapping[str, Iterable[Mapping[str, Outcome]]]
 
 
 @dataclass(frozen=True, init=False, repr=False)
-class CStree(Displayable):
+class CStree(HasVariables, Displayable):
     """Variables in causal order, each with a staging of its predecessors' outcomes by contexts.
 
     Each context in `stages` is a stage of that variable, and `{}` is the whole level. A node that
@@ -91,26 +90,6 @@ class CStree(Displayable):
                 f"of {quoted(self.names[level])} overlap at {shared}."
             ) from None
         return staging if self.cards[level] > 1 else Staging(staging.cards, [()])
-
-    @cached_property
-    def names(self) -> tuple[str, ...]:
-        """The causal order."""
-        return tuple(variable.name for variable in self.variables)
-
-    @cached_property
-    def cards(self) -> tuple[int, ...]:
-        """The numbers of outcomes, in causal order."""
-        return tuple(variable.card for variable in self.variables)
-
-    @cached_property
-    def _positions(self) -> dict[str, int]:
-        return {name: position for position, name in enumerate(self.names)}
-
-    def position(self, name: str) -> int:
-        """The place of a variable in the causal order."""
-        if name not in self._positions:
-            raise unknown_name(name, self.names)
-        return self._positions[name]
 
     def face(self, context: Mapping[str, Outcome]) -> Face:
         """A context in integers. Variables with one outcome are left out."""

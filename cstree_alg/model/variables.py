@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from cstree_alg.errors import InputError, LimitError, listing
 from cstree_alg.model.display import Pasteable
@@ -145,3 +146,30 @@ def unknown_name(name: object, names: Iterable[str], kind: str = "variable") -> 
     """The error for a name that is not among `names`."""
     shown = quoted(name) if isinstance(name, str) else repr(name)
     return InputError(f"There is no {kind} {shown}; the {kind}s are {listing(map(quoted, names))}.")
+
+
+class HasVariables:
+    """Look-ups for a value with ordered `variables`: a tree, its parameters, or a table."""
+
+    variables: tuple[Variable, ...]
+    _variable_noun = "variable"
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """The variables' names, in order."""
+        return tuple(variable.name for variable in self.variables)
+
+    @cached_property
+    def cards(self) -> tuple[int, ...]:
+        """The variables' numbers of outcomes, in order."""
+        return tuple(variable.card for variable in self.variables)
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {name: position for position, name in enumerate(self.names)}
+
+    def position(self, name: str) -> int:
+        """The place of a variable in the order."""
+        if not isinstance(name, str) or name not in self._positions:
+            raise unknown_name(name, self.names, self._variable_noun)
+        return self._positions[name]

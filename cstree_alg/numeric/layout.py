@@ -19,7 +19,7 @@ from cstree_alg.model.interventional import OBSERVATIONAL, InterventionalCStree
 from cstree_alg.model.measures import Model
 from cstree_alg.model.staged_tree import Node, StagedTree
 from cstree_alg.model.staging import Face
-from cstree_alg.model.variables import Outcome, Variable, quoted, unknown_name
+from cstree_alg.model.variables import HasVariables, Outcome, Variable, quoted, unknown_name
 from cstree_alg.numeric.levels import Level
 
 MAX_PARAMETERS = 1 << 19
@@ -44,7 +44,7 @@ class Stage(NamedTuple):
         return f"{quoted(self.variable)} given {self.context}{regime}"
 
 
-class Layout(ABC):
+class Layout(HasVariables, ABC):
     """The parameters of a model, stage after stage."""
 
     variables: tuple[Variable, ...]
@@ -72,29 +72,9 @@ class Layout(ABC):
         """The places of the parameters that a regime has of its own for exactly this face."""
 
     @cached_property
-    def names(self) -> tuple[str, ...]:
-        """The variables' names."""
-        return tuple(variable.name for variable in self.variables)
-
-    @cached_property
-    def cards(self) -> tuple[int, ...]:
-        """The variables' numbers of outcomes."""
-        return tuple(variable.card for variable in self.variables)
-
-    @cached_property
     def owners(self) -> np.ndarray:
         """The stage of each parameter."""
         return np.arange(len(self.sizes)).repeat(self.sizes)
-
-    @cached_property
-    def _positions(self) -> dict[str, int]:
-        return {name: position for position, name in enumerate(self.names)}
-
-    def position(self, name: str) -> int:
-        """The place of a variable in the causal order."""
-        if not isinstance(name, str) or name not in self._positions:
-            raise unknown_name(name, self.names)
-        return self._positions[name]
 
     def fixed(self, context: Mapping[str, Outcome]) -> dict[int, int]:
         """A context in integers."""

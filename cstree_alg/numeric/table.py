@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from cstree_alg.errors import InputError, LimitError, listing
 from cstree_alg.model.variables import (
+    HasVariables,
     Outcome,
     Variable,
     VariablesLike,
@@ -64,7 +65,7 @@ def _indices(values: ArrayLike, shape: tuple[int, ...], least: int, what: str) -
 
 
 @dataclass(frozen=True, init=False, repr=False, eq=False)
-class Table:
+class Table(HasVariables):
     """Observations of discrete variables. `read_table` makes one from a file or a data frame.
 
     `rows` holds outcome indices, `weights` says how often each row was seen, and `row_regimes`
@@ -83,6 +84,7 @@ class Table:
     regimes: tuple[str, ...]
     """The labels of the regime column, the observational one first; empty if there is none."""
     row_regimes: np.ndarray
+    _variable_noun = "column"
 
     def __init__(
         self,
@@ -117,25 +119,9 @@ class Table:
             self.__dict__[name] = array
 
     @cached_property
-    def names(self) -> tuple[str, ...]:
-        """The columns' names."""
-        return tuple(variable.name for variable in self.variables)
-
-    @cached_property
-    def cards(self) -> tuple[int, ...]:
-        """The columns' numbers of outcomes."""
-        return tuple(variable.card for variable in self.variables)
-
-    @cached_property
     def n(self) -> int:
         """The number of observations."""
         return int(self.weights.sum())
-
-    def position(self, name: str) -> int:
-        """The place of a column."""
-        if name not in self.names:
-            raise unknown_name(name, self.names, "column")
-        return self.names.index(name)
 
     def check_complete(self) -> None:
         """Refuse a table with empty cells, which only prediction can use."""
