@@ -80,3 +80,7 @@ def test_the_limit_admits_nine_binary_variables(monkeypatch):
     )
     monkeypatch.setattr(atoms, "MAX_ATOMS", 9)
     assert len(AtomTable((2, 2, 2)).atoms) == 9
+
+
+def test_a_count_of_atoms_too_large_for_a_float_is_exact():
+    assert count_atoms([2] * 50) == 50 * 49 // 2 * 3**48

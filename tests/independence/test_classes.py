@@ -86,3 +86,5 @@ def test_counting_stops_at_its_limit(monkeypatch):
     monkeypatch.setattr(class_sizes, "MAX_COUNTING_STEPS", 10)
     with pytest.raises(LimitError, match="more than 10 steps; its members can still be listed"):
         class_size(chain(10))
+    monkeypatch.setattr(class_sizes, "MAX_COUNTING_STEPS", 1)
+    assert class_size(chain(1)) == 1

@@ -45,6 +45,11 @@ def test_statements_that_come_from_no_tree():
         check_against_the_axioms(closure_of(ABCD, given), given, every=3)
 
 
+def test_a_derivation_reuses_a_step_that_it_has_the_other_way_round():
+    given = [parse_statement(text, ABCD) for text in ("D ⊥ A", "D ⊥ B", "B ⊥ A | D")]
+    check_against_the_axioms(closure_of(ABCD, given), given)
+
+
 def test_a_tree_on_five_variables():
     tree = case("lemma-3.2")
     check_against_the_axioms(closure(tree), stage_statements(tree), every=11)

@@ -119,6 +119,19 @@ def test_a_violation_is_an_atom_of_a_stage_that_fails():
             assert atom in ca.closure_of(a.variables, [statement])
 
 
+@pytest.mark.parametrize("first", [1, 2])
+def test_a_violation_fixes_no_constant_and_no_later_variable(first):
+    a = CStree({"A": first, "B": 2, "C": 2, "D": 2}, {"D": [{}]})
+    order = {"D": 2, "C": 2, "B": 2, "A": 2} if first == 2 else {"A": 1, "D": 2, "C": 2, "B": 2}
+    assert find_violation(a, CStree(order, {"B": [{"D": 1}]})).atom == (1, 2, ((3, 1),))
+
+
+def test_the_search_for_a_violation_stops_at_its_limit():
+    a = dense(6, 1)
+    with pytest.raises(ca.LimitError):
+        find_violation(a, CStree(a.variables[::-1], {"X1": [{}]}), steps=1)
+
+
 def test_the_cheapest_level_is_tried_first():
     full = CStree(dict.fromkeys("ABCDE", 2))
     other = CStree(dict.fromkeys("DBACE", 2), {name: [{}] for name in "BACE"})

@@ -51,10 +51,15 @@ GROUPS = {
 }
 
 
+def documents_an_attribute(statement):
+    return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+
+
 class Undecorate(ast.NodeTransformer):
     """Spells `@d def f` as `def f; f = d(f)`, since mutmut leaves decorated functions alone."""
 
     def visit_FunctionDef(self, node):
+        node.body[1:] = [line for line in node.body[1:] if not documents_an_attribute(line)]
         decorators = list(map(ast.unparse, node.decorator_list))
         if {"classmethod", "staticmethod", "overload"} & set(decorators):
             return node

@@ -37,7 +37,7 @@ def test_a_circuit_refuses_the_wrong_rows():
         Circuit("ab", [], "a")(np.zeros((3, 1), np.uint64))
 
 
-@pytest.mark.parametrize("n", [1, 64, 150])
+@pytest.mark.parametrize("n", [1, 64, 150, 700])
 def test_minors_are_evaluated_on_the_products_and_their_sums(n):
     """Few distinct parameters make many of the minors vanish by chance."""
     rng = np.random.default_rng(2)
