@@ -1,5 +1,6 @@
 """Section 3: the worked examples, then each result on every CStree with four binary variables."""
 
+from itertools import product
 from pathlib import Path
 
 import networkx as nx
@@ -109,3 +110,16 @@ def test_the_stored_sweep_covers_five_variables_and_its_counterexamples_stand():
     refuted = {v.id: v.tally.smallest for v in swept if not v}
     assert set(refuted) == {"lemma-3.2-subcontext", "d-separation-complete", "theorem-3.5-only-if"}
     assert all(ca.recheck(certify(claim, models)) for claim, models in refuted.items())
+
+
+def test_proposition_3_8_fails_if_the_parents_range_over_all_their_values():
+    variables = {"X1": 2, "X2": 2, "X3": 2}
+    tree = ca.CStree(variables, {"X3": [{"X1": 0}, {"X1": 1}]})
+    split = ca.CStree(variables, {"X3": [{"X1": 1}]})
+    assert list(ca.minimal_contexts(tree)) == [ca.Context({})]
+    assert list(ca.context_graph(tree, {}).predecessors("X3")) == ["X1"]
+    outcomes = list(product(range(2), repeat=3))
+    counts = [10**6 * m for m in (2, 2, 2, 2, 3, 1, 1, 3)]
+    table = ca.Table(variables, outcomes, weights=counts)
+    assert ca.fit(ca.CStree(variables), table).bic > ca.fit(tree, table).bic  # X3 depends on X2
+    assert ca.fit(split, table).bic < ca.fit(tree, table).bic

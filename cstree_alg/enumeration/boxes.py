@@ -1,15 +1,16 @@
 """The box of a level's nodes, its faces, and the checks on what users give as a space."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import combinations, product
 from math import prod
 from numbers import Integral
 
 from cstree_alg.errors import InputError, LimitError
 from cstree_alg.model.staging import Face
-from cstree_alg.model.variables import MAX_OUTCOMES
+from cstree_alg.model.variables import MAX_OUTCOMES, Outcome, Variable
 
 Cards = tuple[int, ...]
+CardsLike = int | Iterable[int] | Mapping[str, int | Iterable[Outcome]]
 
 MAX_SIDES = 10_000
 MAX_ALL_OUTCOMES = 2 * MAX_OUTCOMES
@@ -23,8 +24,10 @@ def whole(value: object, name: str, least: int) -> int:
     return int(value)
 
 
-def as_cards(cards: int | Iterable[int], *, least: int = 0) -> Cards:
+def as_cards(cards: CardsLike, *, least: int = 0) -> Cards:
     """Numbers of outcomes for at least `least` variables. A number means that many binary ones."""
+    if isinstance(cards, Mapping):
+        cards = [Variable(name, outcomes).card for name, outcomes in cards.items()]
     if isinstance(cards, Iterable):
         sides = tuple(whole(card, "A number of outcomes", 1) for card in cards)
     else:

@@ -1,12 +1,12 @@
 """Exact counts of stagings, CStrees, DAGs and staged trees (Proposition 3.9 and Figure 2)."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cache, partial
 from math import comb, prod
 from typing import Any, Literal
 
 from cstree_alg.enumeration import depth_three
-from cstree_alg.enumeration.boxes import Cards, as_bound, as_cards, describe, shape
+from cstree_alg.enumeration.boxes import Cards, CardsLike, as_bound, as_cards, describe, shape
 from cstree_alg.enumeration.orders import n_prefixes, order_sums
 from cstree_alg.enumeration.particles import MAX_ESTIMATED_NODES
 from cstree_alg.enumeration.shallow import count_shallow
@@ -81,7 +81,7 @@ def _count(sides: Cards, max_context: int | None, progress: Progress) -> int:
 
 
 def count_stagings(
-    cards: int | Iterable[int], *, max_context: int | None = None, progress: Progress = no_progress
+    cards: CardsLike, *, max_context: int | None = None, progress: Progress = no_progress
 ) -> int:
     """The stagings of a level after predecessors with these numbers of outcomes.
 
@@ -133,7 +133,7 @@ def _table(polynomial: Any) -> dict[int, int]:
 
 
 def tabulate_stagings(
-    cards: int | Iterable[int], *, max_context: int | None = None, progress: Progress = no_progress
+    cards: CardsLike, *, max_context: int | None = None, progress: Progress = no_progress
 ) -> dict[int, int]:
     """`count_stagings` by number of stages. Five binary predecessors are instant; six take minutes.
 

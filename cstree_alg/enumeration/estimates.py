@@ -1,13 +1,13 @@
 """Estimates, with confidence intervals, of counts that are past the exact limit."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from math import isfinite, prod
 from typing import Any
 
 import numpy as np
 
-from cstree_alg.enumeration.boxes import Cards, as_cards, describe, shape, whole
+from cstree_alg.enumeration.boxes import Cards, CardsLike, as_cards, describe, shape, whole
 from cstree_alg.enumeration.counting import count_stagings, is_countable
 from cstree_alg.enumeration.orders import order_sums
 from cstree_alg.enumeration.particles import MAX_ESTIMATED_NODES, particle_estimate
@@ -81,7 +81,7 @@ def _check_size(box: Cards) -> None:
 
 
 def estimate_stagings(
-    cards: int | Iterable[int],
+    cards: CardsLike,
     *,
     runs: int = RUNS,
     confidence: float = 0.95,

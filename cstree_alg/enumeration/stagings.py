@@ -1,6 +1,6 @@
 """All stagings of one level, in rank order."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, cached_property, lru_cache
 from itertools import pairwise
 from math import prod
@@ -8,7 +8,15 @@ from typing import overload
 
 import numpy as np
 
-from cstree_alg.enumeration.boxes import Cards, as_bound, as_cards, describe, face_nodes, shape
+from cstree_alg.enumeration.boxes import (
+    Cards,
+    CardsLike,
+    as_bound,
+    as_cards,
+    describe,
+    face_nodes,
+    shape,
+)
 from cstree_alg.enumeration.shallow import ShallowTilings
 from cstree_alg.enumeration.tilings import Tilings, tilings
 from cstree_alg.errors import InputError, LimitError
@@ -169,7 +177,7 @@ def level_stagings(cards: Cards, max_context: int | None) -> Stagings:
     return Stagings(cards, bound) if bound == max_context else level_stagings(cards, bound)
 
 
-def all_stagings(cards: int | Iterable[int], *, max_context: int | None = None) -> Stagings:
+def all_stagings(cards: CardsLike, *, max_context: int | None = None) -> Stagings:
     """Every staging after predecessors with these numbers of outcomes, as a lazy sequence.
 
     The whole level as one stage comes first. With `max_context`, no stage, not even a single node,
@@ -183,7 +191,7 @@ def all_stagings(cards: int | Iterable[int], *, max_context: int | None = None) 
     return level_stagings(sides, as_bound(max_context, len(sides)))
 
 
-def fixed_masks(cards: int | Iterable[int]) -> np.ndarray:
+def fixed_masks(cards: CardsLike) -> np.ndarray:
     """`all_stagings` as bytes: bit j of entry (rank, node) says that the node's stage fixes j.
 
     The last predecessor varies fastest among the nodes. The array is shared, so it is read-only.

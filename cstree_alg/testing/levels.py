@@ -6,13 +6,12 @@ write; a block of all the predecessors reaches every staging, recursive or not. 
 mean larger stages, which is the direction in which Hypothesis shrinks.
 """
 
-from collections.abc import Iterable
 from itertools import product
 from math import prod
 
 from hypothesis import strategies as st
 
-from cstree_alg.enumeration.boxes import Cards, as_bound, as_cards, face_nodes
+from cstree_alg.enumeration.boxes import Cards, CardsLike, as_bound, as_cards, face_nodes
 from cstree_alg.enumeration.stagings import level_stagings
 from cstree_alg.model.staging import Face, Staging
 
@@ -84,9 +83,7 @@ def _stagings(draw: st.DrawFn, cards: Cards, bound: int) -> Staging:
     return Staging(cards, faces)
 
 
-def stagings(
-    cards: int | Iterable[int], *, max_context: int | None = None
-) -> st.SearchStrategy[Staging]:
+def stagings(cards: CardsLike, *, max_context: int | None = None) -> st.SearchStrategy[Staging]:
     """Stagings after predecessors with these numbers of outcomes. They shrink to a single stage.
 
     >>> from cstree_alg.testing import simplest

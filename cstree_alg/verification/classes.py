@@ -1,6 +1,5 @@
 """Counting equivalence classes: each tree adds one over the size of its class."""
 
-from collections.abc import Iterable
 from contextlib import closing
 from fractions import Fraction
 from functools import partial
@@ -8,7 +7,7 @@ from math import prod
 
 import numpy as np
 
-from cstree_alg.enumeration.boxes import as_cards
+from cstree_alg.enumeration.boxes import CardsLike, as_cards
 from cstree_alg.enumeration.spaces import cstrees
 from cstree_alg.errors import LimitError
 from cstree_alg.progress import Progress, no_progress
@@ -30,7 +29,7 @@ def _share(portion: Portion) -> Fraction:
 
 
 def count_classes(
-    cards: int | Iterable[int], *, max_context: int | None = None, progress: Progress = no_progress
+    cards: CardsLike, *, max_context: int | None = None, progress: Progress = no_progress
 ) -> int:
     """The number of distinct models among the CStrees of a space, over all orders.
 

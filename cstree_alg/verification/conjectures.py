@@ -5,7 +5,9 @@ import runpy
 import sys
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import partial
 from itertools import combinations, islice
 from pathlib import Path
 from typing import ClassVar
@@ -32,7 +34,7 @@ MAX_TARGETED_STAGES = 20
 
 
 class ConjectureError(InputError):
-    """A predicate raised an exception, or returned None. `case` holds its arguments."""
+    """A predicate raised an exception, or returned no truth value. `case` holds its arguments."""
 
     def __init__(self, message: str, case: Case = ()) -> None:
         super().__init__(message)
@@ -114,9 +116,10 @@ class _Conjecture:
         cause: BaseException | None
         try:
             answer = self.predicate(*case)
-            if answer is not None:
+            if answer is not None and hasattr(answer, "__bool__"):  # no tuple, generator or method
                 return bool(answer)
-            fault, cause = "returned None, not true or false,", None
+            kind = "None" if answer is None else f"a {type(answer).__name__}"
+            fault, cause = f"returned {kind}, not true or false,", None
         except LimitError:
             raise
         except (Exception, SystemExit) as error:
@@ -146,13 +149,19 @@ def _fingerprint(predicate: Predicate) -> str:
     """Covers the predicate's code, the values that it refers to, and the file that defines it."""
     import cloudpickle
 
+    function = predicate.func if isinstance(predicate, partial) else predicate
+    module = inspect.getmodule(function)
+    source = Path(getattr(getattr(function, "__code__", None), "co_filename", ""))
     try:
-        pickled = cloudpickle.dumps(predicate)
+        with ExitStack() as stack:
+            if module:  # or else a function that can be imported is pickled as its name alone
+                cloudpickle.register_pickle_by_value(module)
+                stack.callback(cloudpickle.unregister_pickle_by_value, module)
+            pickled = cloudpickle.dumps(predicate)
     except Exception as error:
         raise InputError(
             f"This predicate cannot be resumed, since it cannot be pickled: {error}"
         ) from None
-    source = Path(getattr(getattr(predicate, "__code__", None), "co_filename", ""))
     return digest(pickled, source.read_bytes() if source.is_file() else b"")
 
 
@@ -200,15 +209,15 @@ def load_conjectures(reference: str) -> list[Predicate]:
         names = runpy.run_path(str(path), run_name="conjectures")
     except (Exception, SystemExit) as error:
         raise InputError(f"Running {path} raised {error!r}.") from error
-    own = {
-        key: value
-        for key, value in names.items()
-        if callable(value) and getattr(value, "__module__", "") == "conjectures" and key[0] != "_"
-    }
+    public = {key: value for key, value in names.items() if callable(value) and key[0] != "_"}
+    own = {key: f for key, f in public.items() if getattr(f, "__module__", "") == "conjectures"}
+    for key, value in public.items():
+        if isinstance(value, partial) or getattr(value, "__name__", "") == "<lambda>":
+            value.__name__ = key  # type: ignore[union-attr]
     if name:
         chosen = [names[name]] if callable(names.get(name)) else []
     else:
-        chosen = [value for key, value in own.items() if key.startswith("conjecture")]
+        chosen = [value for key, value in public.items() if key.startswith("conjecture")]
     if not chosen and (name or len(own) != 1):
         raise InputError(
             f"{path} has no function {name or 'conjecture'}; name one as {path}:NAME. "

@@ -88,7 +88,7 @@ def verify_all(
         from cstree_alg.verification.claim_runs import ROUTINE_SPACES, run_claims
 
         families = [domain.family] if domain else list(map(as_family, ROUTINE_SPACES))
-        scopes = [Scope(family, symmetry is not False, sample, seed) for family in families]
+        scopes = [Scope(f, symmetry is not False, sample, seed).cheapest() for f in families]
         verdicts += run_claims(
             chosen_claims(listed),
             scopes,
@@ -98,7 +98,7 @@ def verify_all(
             certify=certify,
         )
     if domain:
-        scope = Scope(domain.family, bool(symmetry) and not sample, sample, seed)
+        scope = Scope(domain.family, bool(symmetry) and not sample, sample, seed).cheapest()
         verdicts += [
             run_conjecture(predicate, domain, scope, machinery) for predicate in predicates
         ]

@@ -126,3 +126,51 @@ def test_a_file_that_does_not_run_or_has_no_space(file):
     file.write_text("def conjecture(:\n")
     assert "SyntaxError" in cli("verify", file, "-p", 2).err
     assert "Cannot read" in cli("verify", file.with_name("absent.py"), "-p", 2).err
+
+
+def generator(tree):
+    yield False
+
+
+@pytest.mark.parametrize("predicate", [lambda t: (False, "why"), lambda t: t.is_dag, generator])
+def test_what_has_no_truth_value_does_not_count_as_true(predicate):
+    with pytest.raises(ca.ConjectureError, match=r"returned a \w+, not true or false"):
+        ca.verify(predicate, over=2)
+
+
+def test_each_callable_named_conjecture_is_run_under_its_name(tmp_path):
+    (path := tmp_path / "several.py").write_text(
+        "from functools import partial\n"
+        "def small(tree, k): return tree.dimension < k\n"
+        "conjecture_a = partial(small, k=5)\n"
+        "conjecture_b = lambda tree: True\n"
+    )
+    claims = cli("verify", path, "-p", 3, "--json").json["claims"]
+    assert {c["id"]: c["failures"] for c in claims} == {"conjecture_a": 72, "conjecture_b": 0}
+
+
+LARGEST = 100
+
+
+def is_small(tree):
+    return tree.dimension <= LARGEST
+
+
+def test_resuming_notices_a_value_of_the_predicates_module(tmp_path, monkeypatch):
+    assert ca.verify(is_small, over=3, resume=tmp_path)
+    stored = set(tmp_path.iterdir())
+    assert ca.verify(is_small, over=3, resume=tmp_path) and set(tmp_path.iterdir()) == stored
+    monkeypatch.setitem(globals(), "LARGEST", 4)
+    assert ca.verify(is_small, over=3, resume=tmp_path).failures == 72
+
+
+def test_a_small_bounded_part_of_a_huge_space_is_swept():
+    family = ca.cstrees((2, 2, 30), max_context=1)
+    verdict = ca.verify("theorem-3.3", over=family)
+    assert (verdict.verdict, verdict.cases) == ("holds", 36)
+    assert ca.verify(lambda tree: True, over=family, symmetry=True).cases == 36
+
+
+def test_counts_take_named_variables():
+    named = {"Smoking": ["no", "yes"], "Age": 3}
+    assert (ca.count_classes(named), ca.count_stagings(named)) == (2, ca.count_stagings((2, 3)))

@@ -5,7 +5,7 @@ A portion is a few numbers from which its trees are rebuilt, the same on every m
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import factorial, prod
 
@@ -22,6 +22,9 @@ MAX_LISTED_NODES = 27
 """Past this many nodes in a level of three or more predecessors, a space is not even counted."""
 
 SAMPLES_PER_PORTION = 256
+
+ORBITS_PER_TREE = 100
+"""About how many orbits are listed, as arrays, in the time that one tree takes as a value."""
 
 Masks = tuple[Cards, np.ndarray, np.ndarray]
 """The arguments of a `Batch`: cards, masks and weights."""
@@ -163,6 +166,13 @@ class Scope:
         permuted = (card for card in cards[1:] if card <= MOST_PERMUTED)
         relabellings = prod(map(factorial, [*Counter(cards).values(), *permuted]))
         return CStrees(self.family.variables).count // relabellings + 1
+
+    def cheapest(self) -> "Scope":
+        """Without symmetry, if that is quicker: orbits are listed before the bound applies."""
+        if self.family.max_context is None or self.sample is not None:
+            return self
+        plain = replace(self, symmetry=False)
+        return plain if plain.size * ORBITS_PER_TREE < self.size else self
 
     def portions(self, per_task: int) -> Iterator[tuple[Portion, int]]:
         """Portions of at most `per_task` trees, each with its size."""
