@@ -9,7 +9,7 @@ import pytest
 import cstree_alg as ca
 from cstree_alg.verification.catalogue import catalogue
 from cstree_alg.verification.claim import per_tree
-from cstree_alg.verification.claims import counts, likelihood
+from cstree_alg.verification.claims import counts, likelihood, subtrees
 from cstree_alg.verification.results import Tally
 from cstree_alg.verification.sliced.batch import Batch
 from cstree_alg.verification.sliced.bits import pack
@@ -84,6 +84,19 @@ def test_a_slice_that_does_not_factorise_is_found_in_any_of_the_contexts():
     ]
     assert check("remark-3.1", Batch.of_trees(failing)).failures == 2
     assert check("remark-3.1", Batch.of_trees([binary(4, X4=[{"X3": 0}])])).failures == 0
+
+
+def test_a_slice_factorises_when_its_labels_lie_in_the_subtrees_span():
+    rows, columns = [["r"], ["r"], ["s"], ["s"]], [["c"], ["d"], ["c"], ["d"]]
+    assert subtrees._factorises((), rows, [r + c for r, c in zip(rows, columns, strict=True)])
+    assert not subtrees._factorises((), rows, columns)
+    assert subtrees._span([["a"], ["a"]]) == 1
+
+
+def test_one_failing_context_is_enough():
+    answers = iter([False])
+    batch = Batch.of_trees([ca.figure_1()])
+    assert subtrees._in_minimal_contexts(lambda *_: next(answers, True), batch).failures == 1
 
 
 def test_orders_are_connected_as_networkx_finds():

@@ -1,6 +1,7 @@
 """The bit-sliced facts against their slow twins, tree by tree."""
 
 from itertools import combinations
+from math import prod
 
 import networkx as nx
 import numpy as np
@@ -126,8 +127,13 @@ def in_order(cards):
     return [t for t in ca.cstrees(cards) if t.names == tuple(sorted(t.names))]
 
 
-def test_the_smallest_failure_is_found_in_every_pair_of_trees():
-    batch = Batch.of_trees(trees := in_order((2, 2, 3)))
+@pytest.mark.parametrize(
+    ("cards", "step"), [((2, 2, 3), 1), ((2, 2, 2, 2), 41), ((2, 2, 3, 2), 149)]
+)
+def test_the_smallest_failure_is_found_in_every_pair_of_trees(cards, step):
+    family = ca.cstrees(cards)
+    ranks = range(0, prod(level.size for level in family.levels(family.variables)), step)
+    batch = Batch.of_trees(trees := list(map(family.unrank, ranks)))
     sizes = [(sum(map(len, tree.stages.values())), tree.dimension) for tree in trees]
     for pair in map(np.array, combinations(range(len(trees)), 2)):
         assert sizes[pair[batch.smallest(pair)]] == min(sizes[t] for t in pair)
