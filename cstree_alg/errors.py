@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import islice
+from types import UnionType
 
 
 class CStreeError(Exception):
@@ -32,3 +33,13 @@ def listing(items: Iterable[object], *, most: int = 40, separator: str = ", ") -
     if len(shown) > most:
         shown[most] = "…"
     return separator.join(shown) or "none"
+
+
+def expect_model(value: object, kind: type | UnionType, words: str = "a CStree") -> None:
+    """Refuse what is not this kind of model, such as a fit or a file's name."""
+    if not isinstance(value, kind):
+        fix = "read a file with `load`, or take the `.model` of a fit or distribution"
+        raise InputError(
+            f"Expected {words}, not a {type(value).__name__}; "
+            f"{'take its `.tree`' if hasattr(value, 'tree') else fix}."
+        )

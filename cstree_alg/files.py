@@ -66,9 +66,13 @@ def make_folder(path: PathLike) -> Path:
     return Path(path)
 
 
-def check_writable(path: PathLike) -> None:
-    """Refuse, before any long work, a file that could not be written after it."""
+def check_writable(path: PathLike | None, *inputs: PathLike) -> None:
+    """Refuse, before any long work, a file that could not be written, or would replace an input."""
+    if path is None:
+        return
     target = Path(os.path.realpath(path))
+    if target.is_file() and any(Path(own).is_file() and target.samefile(own) for own in inputs):
+        raise InputError(f"Cannot write {path}: it is an input, and would be lost; choose another.")
     if target.is_dir():
         raise InputError(f"Cannot write {path}: it is a folder.")
     if not (target.exists() or (target.parent.is_dir() and os.access(target.parent, os.W_OK))):

@@ -10,6 +10,7 @@ from cstree_alg.algebra.ideal import Ideal, check_width
 from cstree_alg.algebra.matrices import Matrix, StatementLike, statement_matrices
 from cstree_alg.algebra.packed import Polynomial, check_size, linear, minor
 from cstree_alg.algebra.ring import ProbabilityRing, as_model
+from cstree_alg.errors import expect_model
 from cstree_alg.model.measures import Model
 from cstree_alg.model.statements import Invariance, Statement
 from cstree_alg.model.variables import VariablesLike
@@ -20,6 +21,7 @@ LeafMatrix = Sequence[Sequence[Sequence[int]]]
 
 def ideal_ring(model: Model) -> ProbabilityRing:
     """A model's ring, if it is small enough for ideals."""
+    expect_model(model, Model, "a model")
     check_width(prod(variable.card for variable in model.variables))
     ring = ProbabilityRing(model)
     check_width(len(ring))

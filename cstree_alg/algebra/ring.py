@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 from cstree_alg.algebra import packed
 from cstree_alg.algebra.matrices import event_variables
 from cstree_alg.algebra.packed import Polynomial
-from cstree_alg.errors import InputError, listing
+from cstree_alg.errors import InputError, expect_model, listing
 from cstree_alg.model.context import Context
 from cstree_alg.model.cstree import CStree, matching_variables
 from cstree_alg.model.interventional import InterventionalCStree
@@ -30,7 +30,10 @@ if TYPE_CHECKING:
 
 def as_model(space: Model | VariablesLike) -> Model:
     """A model as it is, and variables as the CStree that states nothing about them."""
-    return space if isinstance(space, Model) else CStree(space)
+    if isinstance(space, Iterable | Variable):
+        return CStree(space)
+    expect_model(space, Model, "a model or variables")
+    return space
 
 
 class ProbabilityRing:

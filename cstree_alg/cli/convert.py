@@ -9,6 +9,7 @@ from cyclopts import Parameter
 
 from cstree_alg.cli.options import Json
 from cstree_alg.cli.output import print_json
+from cstree_alg.files import check_writable
 
 
 def convert(
@@ -43,6 +44,7 @@ def convert(
     from cstree_alg.io.exchange.parts import ConversionWarning
     from cstree_alg.io.model_file import load_structure
 
+    check_writable(target, source, *filter(None, [labels]))
     with warnings.catch_warnings(record=True, action="always", category=ConversionWarning) as seen:
         exchange.convert(
             source,

@@ -9,7 +9,7 @@ from cyclopts import Parameter
 
 from cstree_alg.cli.options import Json
 from cstree_alg.cli.output import print_json
-from cstree_alg.cli.table_options import TableOptions
+from cstree_alg.cli.table_options import TableOptions, print_notes
 from cstree_alg.files import check_writable
 
 if TYPE_CHECKING:
@@ -72,10 +72,10 @@ def fit(
     from cstree_alg.io.model_file import load_structure, save
     from cstree_alg.numeric import fitting
 
-    if output is not None:
-        check_writable(output)
+    check_writable(output, table, *filter(None, [against]))
     structure = load_structure(model)
     result = fitting.fit(structure, table, prior=prior, exact=exact, **options.keywords())
+    print_notes(result.table, regimes=False)
     test = None
     if against is not None:
         from cstree_alg.numeric.likelihood_ratio import likelihood_ratio_test

@@ -64,8 +64,7 @@ def ideal(
         raise InputError("Give only one of --statement and --kind.")
     if engine != "flint" and (statement or kind != "vanishing"):
         raise InputError("--engine applies to the vanishing ideal only.")
-    if output:
-        check_writable(output)
+    check_writable(output, model)
     tree: Any = load_structure(model)
     if kind == "map":
         result: Any = cstree_alg.parametrization(tree)

@@ -11,7 +11,7 @@ from cyclopts import Parameter
 from cstree_alg.cli.fit import MOST_STAGES_SHOWN, fit_report, score_lines
 from cstree_alg.cli.options import Json
 from cstree_alg.cli.output import print_json, progress_bar
-from cstree_alg.cli.table_options import Repeated, TableOptions, split_names
+from cstree_alg.cli.table_options import Repeated, TableOptions, print_notes, split_names
 from cstree_alg.files import check_writable
 from cstree_alg.learning.choices import Method, Score, Targets
 
@@ -72,9 +72,9 @@ def learn(
     from cstree_alg.io.model_file import save
     from cstree_alg.learning import learners
 
-    if output is not None:
-        check_writable(output)
+    check_writable(output, table)
     data, chains = options.read(table), [split_names([chain]) for chain in order]
+    print_notes(data)
     for name in (name for chain in chains for name in chain):
         data.position(name)
     with progress_bar("Learning") as progress:

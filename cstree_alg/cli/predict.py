@@ -4,7 +4,8 @@ import sys
 from pathlib import Path
 
 from cstree_alg.cli.sample import CsvOutput, emit, load_distribution
-from cstree_alg.cli.table_options import Repeated, TableOptions, split_names
+from cstree_alg.cli.table_options import Repeated, TableOptions, print_notes, split_names
+from cstree_alg.files import check_writable
 from cstree_alg.model.variables import label_text
 
 
@@ -30,9 +31,11 @@ def predict(
     from cstree_alg.io.tables import csv_chunks
     from cstree_alg.numeric import prediction
 
+    check_writable(output, model, table)
     distribution, keywords = load_distribution(model), options.keywords()
     keywords["missing"] = "drop" if options.missing == "drop" else "keep"
     evidence = prediction.evidence_table(distribution.layout, table, **keywords)
+    print_notes(evidence, regimes=False)
     names = list(dict.fromkeys(split_names(target)))
     results = [] if names else prediction.predict_missing(distribution, evidence)
     if not results:

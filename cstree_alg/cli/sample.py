@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 from cyclopts import Parameter
 
 from cstree_alg.errors import InputError
+from cstree_alg.files import check_writable
 
 if TYPE_CHECKING:
     from cstree_alg.numeric.distribution import Distribution
@@ -66,6 +67,7 @@ def sample(
     from cstree_alg.numeric.distribution import generator, random_distribution
     from cstree_alg.numeric.sampling import sample_batches
 
+    check_writable(output, model)
     rng = generator(seed)
     if random_parameters:
         distribution = random_distribution(load_structure(model), rng=rng)

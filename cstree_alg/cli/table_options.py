@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import csv
+import shlex
+import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +12,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from cyclopts import Parameter
 
-from cstree_alg.errors import InputError
+from cstree_alg.errors import InputError, listing
+from cstree_alg.model.variables import quoted
 
 if TYPE_CHECKING:
     from cstree_alg.numeric.table import Table
@@ -30,8 +33,26 @@ def _assignments(words: Iterable[str], example: str) -> dict[str, list[str]]:
         name, equals, values = word.partition("=")
         if not equals:
             raise InputError(f"Write {word!r} like {example}.")
-        found.setdefault(name.strip(), []).extend(split_names([values]))
+        found.setdefault(",".join(split_names([name])) if '"' in name else name.strip(), []).extend(
+            split_names([values])
+        )
     return found
+
+
+def print_notes(table: Table, *, regimes: bool = True) -> None:
+    """Say what reading a table decided. A model with targets settles the `regimes` itself."""
+    reading, notes = table.reading, []
+    if reading.unused:
+        notes.append(f"The model does not use the columns {listing(map(quoted, reading.unused))}.")
+    if reading.cuts:
+        cuts = (f"{quoted(n)}={','.join(map(str, points))}" for n, points in reading.cuts.items())
+        options = " ".join(f"--cuts {shlex.quote(text)}" for text in cuts)
+        notes.append(f"To cut another table at the same points, give: {options}")
+    if regimes and reading.observational:
+        label = quoted(reading.observational)
+        notes.append(f"The observational regime is {label}; name another with --observational.")
+    for note in notes:
+        print("note:", note, file=sys.stderr)
 
 
 @Parameter(name="*", group="Table options")

@@ -83,8 +83,8 @@ def verify(
         domain = conjectures.DOMAINS[over](cstrees(read_space(p, cards), max_context=max_context))
     if out:
         make_folder(out)
-    for path in filter(None, (save, report)):
-        check_writable(path)
+    for path in save, report:
+        check_writable(path, *(f"{file.rpartition('.py')[0]}.py" for file in files))
     cluster = dask_executor(scheduler) if scheduler else nullcontext()
     with cluster as executor, progress_bar("Verifying") as progress:
         verdicts = verify_all(

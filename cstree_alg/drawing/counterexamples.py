@@ -5,6 +5,7 @@ certificate says where the two part.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from types import MappingProxyType
 from typing import Any
@@ -80,6 +81,8 @@ def comparison(
     first = as_structure(models[0])
     models = first, as_structure(models[1]).aligned_with(first.variables)
     graphs = [ContextGraphs.of(model, contexts) for model in models]
+    shared = [context for context in graphs[0].contexts if context in graphs[1].contexts]
+    graphs = [replace(g, contexts=tuple(dict.fromkeys((*shared, *g.contexts)))) for g in graphs]
     order = tuple(dict.fromkeys((*graphs[0].names, *graphs[1].names)))
     sides, notes = [], list[str]()
     for side, ordinal in enumerate(("First", "Second")):

@@ -121,7 +121,8 @@ def _level_cards(tree: StagedTree, probabilities: Probabilities | None) -> Itera
         for stage in sorted(stages, key=len, reverse=True)[:MOST_ROWS]:
             rows.append([f"{len(stage):,}", ", ".join(map(quoted, stage[0])) or "root"])
             if weights:
-                vector = [weights[label] for label in tree.floret(stage[0])]
+                edges = zip(tree.children[stage[0]], tree.floret(stage[0]), strict=True)
+                vector = [f"{quoted(child[-1])}: {weights[label]}" for child, label in edges]
                 rows[-1].append(", ".join(_first_few(vector)))
         header = ["nodes", "first node"] + ["probabilities"] * bool(weights)
         title = tree.variables[level].name if tree.variables else f"Level {level + 1}"

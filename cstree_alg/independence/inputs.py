@@ -1,6 +1,6 @@
 """The door through which models come into this package's functions."""
 
-from cstree_alg.errors import InputError
+from cstree_alg.errors import expect_model
 from cstree_alg.model.cstree import CStree
 from cstree_alg.model.interventional import InterventionalCStree
 from cstree_alg.model.measures import Model
@@ -11,11 +11,7 @@ def as_structure(model: Model) -> CStree | InterventionalCStree:
     """A CStree, with its targets if it has any. A staged tree is converted, if it is a CStree."""
     if isinstance(model, StagedTree):
         return model.to_cstree()
-    if not isinstance(model, CStree | InterventionalCStree):
-        raise InputError(
-            f"Expected a CStree, not a {type(model).__name__}; "
-            "read a file with `load`, or take the `.model` of a fit or distribution."
-        )
+    expect_model(model, CStree | InterventionalCStree)
     return model
 
 

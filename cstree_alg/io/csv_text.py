@@ -6,6 +6,7 @@ written after an apostrophe. So is one that already looks like that.
 
 import re
 from collections.abc import Iterable, Sequence
+from unicodedata import normalize
 
 import numpy as np
 
@@ -40,7 +41,7 @@ def csv_cell(label: Outcome) -> str:
 def outcome_cells(variable: Variable) -> np.ndarray:
     """The cell of each outcome, then the empty cell."""
     cells = [*map(csv_cell, variable.outcomes), ""]
-    if len(set(cells)) < len(cells):
+    if len({normalize("NFC", cell) for cell in cells}) < len(cells):
         raise InputError(
             f"The outcomes {list(variable.outcomes)!r} of {quoted(variable.name)} would look "
             "alike, or empty, in CSV; rename them."

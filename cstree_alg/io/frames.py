@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from cstree_alg.errors import InputError
+from cstree_alg.errors import InputError, listing
 from cstree_alg.io.sheets import Cells, Sheet
+from cstree_alg.model.variables import quoted
 
 _KINDS = "a path, a data frame, a two-dimensional array or a dictionary of columns"
 
@@ -48,8 +49,21 @@ def _array_columns(source: Any) -> list[Cells]:
     return list(np.asarray(array).T)
 
 
+def _array_header(width: int, expected: Sequence[str]) -> list[str]:
+    """Names by position. A model's causal order says nothing about the order of the columns."""
+    for header in [f"X{i + 1}" for i in range(width)], list(map(str, range(width))):
+        if set(expected) <= set(header):
+            return header
+    if len(expected) == width == 1:
+        return list(expected)
+    raise InputError(
+        f"An array does not say which column is which of {listing(map(quoted, expected))}; "
+        "give its columns' names with names=[...]."
+    )
+
+
 def frame_sheet(source: Any, *, names: Sequence[str] | None, expected: Sequence[str]) -> Sheet:
-    """The cells of an object. An array's columns are `names`, else `expected`, else X1, X2, …"""
+    """The cells of an object. An array's columns are `names`, or else X1, X2, …"""
     declared: dict[int, Sequence[Any]] = {}
     if isinstance(source, np.ndarray) and source.dtype.names:
         source = {name: source[name] for name in source.dtype.names}
@@ -58,8 +72,7 @@ def frame_sheet(source: Any, *, names: Sequence[str] | None, expected: Sequence[
         source = {key: [record.get(key) for record in source] for key in keys}
     if isinstance(source, np.ndarray | list | tuple):
         columns = _array_columns(source)
-        numbered = [f"X{i + 1}" for i in range(len(columns))]
-        header = list(expected) if len(expected) == len(columns) else numbered
+        header = list(names or _array_header(len(columns), expected))
     else:
         if not isinstance(source, Mapping):
             source, declared = _frame_columns(source)

@@ -6,6 +6,7 @@ from collections.abc import Hashable, Sequence
 from decimal import Decimal
 from itertools import count
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 
@@ -95,6 +96,9 @@ class LabelColumn:
         """The labels in order of appearance, and for each row its label's place or `MISSING`."""
         places: dict[Outcome, int] = {}
         labels = (cell_label(cell, is_text=self._is_text) for cell in self._numbers)
+        if self._is_text:  # é is one character or two, depending on what saved it
+            first: dict[str, Outcome] = {}
+            labels = (x and first.setdefault(normalize("NFC", str(x)), x) for x in list(labels))
         recode = [MISSING if x is None else places.setdefault(x, len(places)) for x in labels]
         return list(places), recoded(np.concatenate(self._chunks), [*recode, MISSING])
 

@@ -92,10 +92,15 @@ def bin_labels(bins: int) -> list[str]:
 def quantile_cuts(values: np.ndarray, weights: np.ndarray, bins: int) -> Sequence[float]:
     """The largest value of each bin but the last, if every value is repeated `weights` times.
 
+    Ties never leave the last bin empty, unless all values are equal.
+
     >>> quantile_cuts(np.array([4.0, 1.0, 2.0, 3.0]), np.ones(4, int), 2)
     [2.0]
     """
     order = np.argsort(values)
     reached = weights[order].cumsum()
     ranks = [(int(reached[-1]) - 1) * k // bins for k in range(1, bins)]
-    return values[order[np.searchsorted(reached, ranks, side="right")]].tolist()
+    cuts = values[order[np.searchsorted(reached, ranks, side="right")]]
+    seen = values[weights > 0]
+    below = seen[seen < seen.max(initial=values.min())]
+    return (np.minimum(cuts, below.max()) if len(below) else cuts).tolist()

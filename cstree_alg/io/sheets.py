@@ -28,6 +28,8 @@ MAX_TABLE_BYTES = 1 << 30
 _CHUNK_CELLS = 1 << 15
 _BLOCK_BYTES = 1 << 19
 _HEAD_ROWS = 60
+ROWS_TO_RECUR = 20
+"""Among so many rows, some label of a true observation is expected to occur again."""
 _QUOTED = re.compile(r"""(?<![^,;|\s])"(?:[^"]|"")*+"|['~\\]""")
 """Quoted cells, and marks that the sniffer might take for quotes or escapes, which we never do."""
 
@@ -134,14 +136,17 @@ def _header_place(head: list[Line]) -> int:
     for place, fill in enumerate(fills[:-1]):
         apart = not fills[place + 1] and len(fill) < width
         under_index = fill == [1] and len(head[place][1]) == 2
-        below = [row for _, row in head[place + 1 :] if row]
-        short = len(head[place][1]) < width and bool(below) and _looks_like_names(below)
+        below = [row for _, row in head[place + 1 :] if _filled(row)]
+        odd = len(head[place][1]) < width or (
+            (len(fill) < width or not fills[place + 1]) and len(below) > ROWS_TO_RECUR
+        )
+        short = odd and bool(below) and _looks_like_names(below)
         if under_index or not (apart or short or 2 * len(fill) <= width):
             return place
     return len(fills) - 1
 
 
-def _chunks(lines: Iterable[Line], width: int, unit: str) -> Iterator[Chunk]:
+def _chunks(lines: Iterable[Line], width: int, unit: str, keep_empty: bool) -> Iterator[Chunk]:
     def chunk(numbers: list[int], cells: list[str]) -> Chunk:
         return np.array(numbers, int), lambda column: cells[column::width]
 
@@ -151,12 +156,13 @@ def _chunks(lines: Iterable[Line], width: int, unit: str) -> Iterator[Chunk]:
     for number, row in lines:
         if len(row) != width or not row[0].strip():
             fill = _filled(row)
-            if not fill and not (width == 1 and row == [""]):
+            if not fill and not (len(row) == width and (keep_empty or row == [""])):
                 continue
             if len(row) < width or (fill and fill[-1] >= width):
+                hint = ", and row names a header cell too" * (len(row) == width + 1)
                 raise InputError(
                     f"{unit.capitalize()} {number} has {len(row)} cells, but the header has "
-                    f"{width}; give every row one cell for each column."
+                    f"{width}; give every row one cell for each column{hint}."
                 )
             del row[width:]
         cells += row
@@ -167,9 +173,11 @@ def _chunks(lines: Iterable[Line], width: int, unit: str) -> Iterator[Chunk]:
     yield chunk(numbers, cells)
 
 
-def _text_chunks(text: bytes, separator: str, lines: Iterator[Line], width: int) -> Iterator[Chunk]:
+def _text_chunks(
+    text: bytes, separator: str, lines: Iterator[Line], width: int, keep_empty: bool
+) -> Iterator[Chunk]:
     """One chunk row by row, then whole blocks for as long as they are regular."""
-    chunks = _chunks(lines, width, "line")
+    chunks = _chunks(lines, width, "line", keep_empty)
     yield next(chunks)
     if separator not in SEPARATORS:
         yield from chunks
@@ -183,7 +191,7 @@ def _text_chunks(text: bytes, separator: str, lines: Iterator[Line], width: int)
         ):
             yield before + 1 + np.arange(block.height), block.column
             offset, before = end, before + block.height
-        yield from _chunks(_text_lines(text, separator, offset, before), width, "line")
+        yield from _chunks(_text_lines(text, separator, offset, before), width, "line", keep_empty)
 
 
 def _header(lines: Iterator[Line]) -> tuple[list[str], Iterator[Line]]:
@@ -202,14 +210,18 @@ def read_sheet(
     names: Sequence[str] | None = None,
     separator: str | None = None,
     sheet: str | None = None,
+    keep_empty: bool = False,
 ) -> Sheet:
-    """Open a CSV, TSV or workbook. With `names`, it has no header."""
+    """Open a CSV, TSV or workbook. With `names`, it has no header.
+
+    Blank lines are skipped, and so are rows of empty cells unless `keep_empty`.
+    """
     if Path(path).suffix.lower() in WORKBOOKS:
         lines = _workbook_lines(read_bytes(path, limit=MAX_TABLE_BYTES), sheet)
         header, lines = _header(lines) if names is None else (list(names), lines)
-        return Sheet(header, _chunks(lines, len(header), "row"), "row")
+        return Sheet(header, _chunks(lines, len(header), "row", keep_empty), "row")
     text = decoded(read_bytes(path, limit=MAX_TABLE_BYTES)).encode()
     separator = _separator(text, separator)
     lines = _text_lines(text, separator)
     header, lines = _header(lines) if names is None else (list(names), lines)
-    return Sheet(header, _text_chunks(text, separator, lines, len(header)))
+    return Sheet(header, _text_chunks(text, separator, lines, len(header), keep_empty))

@@ -1,19 +1,23 @@
 """From collected columns to a `Table`: choosing rows, then counts, regimes and outcomes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from cstree_alg.errors import InputError
 from cstree_alg.io.labels import are_numbers, in_natural_order, recoded, same_text, seen_labels
 from cstree_alg.io.numbers import bin_labels, quantile_cuts
+from cstree_alg.io.sheets import ROWS_TO_RECUR
 from cstree_alg.io.table_request import COUNT, Columns, Request, too_many_outcomes
 from cstree_alg.model.interventional import OBSERVATIONAL
 from cstree_alg.model.variables import Outcome, Variable, label_text, quoted, unknown_name
-from cstree_alg.numeric.table import MISSING, Table, cell_index, index_type
+from cstree_alg.numeric.table import MISSING, Reading, Table, cell_index, index_type
 
 MOST_WORDS, MOST_NUMBERS = 100, 20
 """The most outcomes that a column is taken to have without being told."""
+
+CONTROLS = (OBSERVATIONAL, "obs", "control", "ctrl", "baseline", "placebo", "untreated", "none")
+"""The labels that are taken for the observational regime, in this order and in any case."""
 
 
 class TableBuilder:
@@ -26,10 +30,12 @@ class TableBuilder:
         for name, column in columns.labels.items():
             self.labels[name], self.codes[name] = column.finish()
         self.numbers = {name: column.finish() for name, column in columns.numbers.items()}
+        self.quantiles: dict[str, Sequence[float]] = {}
 
     def build(self) -> Table:
         """The table."""
         self._check_header()
+        self._check_first_row()
         self._choose_rows()
         self._settle_gaps()
         if not len(self.lines):
@@ -40,7 +46,16 @@ class TableBuilder:
             for name in self.columns.chosen
         ]
         variables, cells = zip(*(self._as_variable(*p) for p in pairs), strict=True)
-        return Table(variables, np.array(cells).T, weights, regimes=regimes, row_regimes=which)
+        assumed = regimes[0] if regimes[1:] and self.request.observational is None else None
+        reading = Reading(tuple(self.columns.unused), self.quantiles, assumed)
+        return Table(
+            variables,
+            np.array(cells).T,
+            weights,
+            regimes=regimes,
+            row_regimes=which,
+            reading=reading,
+        )
 
     def _check_header(self) -> None:
         """Refuse a header that is also a row: the file has none, or several files were joined."""
@@ -60,6 +75,22 @@ class TableBuilder:
                 "names with --names; if the header is repeated, delete the copy; if all is as it "
                 "should be, list the columns in --columns (in Python: names=, columns=)."
             )
+
+    def _check_first_row(self) -> None:
+        """Refuse a row of words that never recur: the header is a title, or takes two rows."""
+        if self.request.columns or len(self.codes) < 2 or len(self.lines) < ROWS_TO_RECUR:
+            return
+        for name, codes in self.codes.items():
+            label = self.labels[name][codes[0]] if codes[0] != MISSING else None
+            if not (isinstance(label, str) and label[0].isalpha()) or codes[0] in codes[1:]:
+                return
+        if not any(2 * len(labels) <= len(self.lines) for labels in self.labels.values()):
+            return
+        raise InputError(
+            f"No label of {self.unit} {self.lines[0]} occurs again, so it looks like a header; "
+            "leave one header and delete the rest or, if it is an observation, list the columns "
+            "in --columns (columns=...)."
+        )
 
     def _keep(self, rows: np.ndarray) -> None:
         if not rows.all():
@@ -120,7 +151,7 @@ class TableBuilder:
             return [], None
         texts = list(map(label_text, self.labels[name]))
         seen = dict.fromkeys(texts[i] for i in seen_labels(texts, self.codes[name]))
-        first = OBSERVATIONAL
+        first = next((text for word in CONTROLS for text in seen if text.casefold() == word), None)
         if self.request.observational is not None:
             first = texts[self._label_places(name, [self.request.observational])[0]]
             seen[first] = None
@@ -140,6 +171,8 @@ class TableBuilder:
             if len(rows):
                 own = cuts or quantile_cuts(values[rows], weights[rows], bins)
                 codes[rows] = np.searchsorted(own, values[rows])
+                if not (cuts or self.request.within_regimes):
+                    self.quantiles[name] = own
         return name, [*bin_labels(bins)], codes
 
     def _own(self, name: str, weights: np.ndarray) -> tuple[str, list[Outcome], np.ndarray]:
@@ -170,6 +203,11 @@ class TableBuilder:
                 recode[place] = cell_index(variable, labels[place])
             except InputError as error:
                 many = len(labels) > max(MOST_NUMBERS, variable.card) and are_numbers(labels)
-                hint = " To cut measurements into bins, use --discretise." if many else ""
+                binned = are_numbers(labels) and list(variable.outcomes) == bin_labels(
+                    variable.card
+                )
+                hint = " To cut measurements into bins, use --discretise or --cuts." * (
+                    many or binned
+                )
                 raise InputError(f"In {self._first(codes == place)}: {error}{hint}") from None
         return variable, recoded(codes, recode)

@@ -54,7 +54,7 @@ class Request:
                 raise InputError(f"The number of {what} must be from 2 to {most:,}, not {value!r}.")
         for name, cuts in self.cuts.items():
             numbers = isinstance(cuts, Sequence) and all(isinstance(cut, Real) for cut in cuts)
-            if not (numbers and cuts and all(a < b for a, b in pairwise([-np.inf, *cuts]))):
+            if not (numbers and cuts and all(a <= b for a, b in pairwise([-np.inf, *cuts]))):
                 raise InputError(f"The cuts of {quoted(name)} must be rising numbers: {cuts!r}.")
         if self.regime is None and (self.within_regimes or self.observational is not None):
             raise InputError("Name the column of regimes with --regime COLUMN (regime=...).")
@@ -67,6 +67,7 @@ class Columns(NamedTuple):
 
     chosen: list[str]
     """Those that become variables."""
+    unused: list[str]
     labels: dict[str, LabelColumn]
     numbers: dict[str, NumberColumn]
     lines: np.ndarray
@@ -176,4 +177,7 @@ def collect(sheet: Sheet, request: Request) -> Columns:
             labelled.add(column(places[name]))
             if len(labelled) > 2 * MAX_OUTCOMES and name not in others:
                 raise too_many_outcomes(name, f"more than {MAX_OUTCOMES:,}")
-    return Columns(chosen, labels, numbers, np.concatenate(lines))
+    unused = [name for name in places if name not in (*chosen, *others, *request.drop)]
+    return Columns(
+        chosen, [] if request.columns else unused, labels, numbers, np.concatenate(lines)
+    )

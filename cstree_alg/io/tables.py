@@ -15,7 +15,7 @@ from cstree_alg.io.sheets import WORKBOOKS, read_sheet
 from cstree_alg.io.table_builder import TableBuilder
 from cstree_alg.io.table_request import Request, collect, column_list
 from cstree_alg.model.variables import Outcome, VariablesLike, as_variables
-from cstree_alg.numeric.table import Table
+from cstree_alg.numeric.table import Table, as_table
 
 SHIPPED = {"coronary": Path(__file__).parent / "data" / "coronary.csv"}
 """Frequency tables, with the counts in `count`, that stand in for a file that does not exist."""
@@ -86,7 +86,7 @@ def read_table(
         observational,
         column_list(discretise),
         bins,
-        {str(name): points for name, points in (cuts or {}).items()},
+        {str(name): np.asarray(points, object).tolist() for name, points in (cuts or {}).items()},
         within_regimes,
         decimal,
         missing,
@@ -97,7 +97,9 @@ def read_table(
         cells = frame_sheet(source, names=header, expected=list(request.variables))
         return TableBuilder(collect(cells, request), request, cells.unit).build()
     try:
-        cells = read_sheet(source, names=header, separator=separator, sheet=sheet)
+        cells = read_sheet(
+            source, names=header, separator=separator, sheet=sheet, keep_empty=missing == "keep"
+        )
         return TableBuilder(collect(cells, request), request, cells.unit).build()
     except InputError as error:
         raise InputError(error if str(source) in str(error) else f"{source}: {error}") from None
@@ -131,6 +133,6 @@ def write_chunks(chunks: Iterable[str], path: PathLike) -> None:
         stream.writelines(chunk.encode() for chunk in chunks)
 
 
-def write_table(table: Table, path: PathLike) -> None:
+def write_table(table: object, path: PathLike) -> None:
     """Write a table as CSV, atomically. `read_table` gives the same labels back."""
-    write_chunks(csv_chunks([table]), path)
+    write_chunks(csv_chunks([as_table(table)]), path)

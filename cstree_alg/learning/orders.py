@@ -25,11 +25,11 @@ def precedence(
     """For each column, a mask of the columns that must precede it."""
     if isinstance(order, str):
         raise InputError(f"Give the order as a list of names, not as the text {order!r}.")
-    chain, pairs = list(order), list(before)
+    chain, pairs = list(map(str, order)), list(before)
     for pair in pairs:
         if not isinstance(pair, tuple | list) or len(pair) != 2:
             raise InputError(f"`before` lists pairs (earlier, later) of names, not {pair!r}.")
-    pairs += pairwise(chain)
+    pairs = [*((str(earlier), str(later)) for earlier, later in pairs), *pairwise(chain)]
     for name in (*chain, *(name for pair in pairs for name in pair)):
         if name not in names:
             raise unknown_name(name, names, "column")

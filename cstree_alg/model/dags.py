@@ -7,7 +7,7 @@ from itertools import product
 from math import prod
 from typing import TYPE_CHECKING
 
-from cstree_alg.errors import InputError, LimitError
+from cstree_alg.errors import InputError, LimitError, expect_model
 from cstree_alg.model.cstree import CStree
 from cstree_alg.model.interventional import InterventionalCStree
 from cstree_alg.model.staging import MAX_STAGES, Staging
@@ -67,6 +67,7 @@ def to_dag(tree: CStree) -> nx.DiGraph:
     """The DAG whose tree this is, with each node's `outcomes` as an attribute."""
     import networkx as nx
 
+    expect_model(tree, CStree)
     graph = nx.DiGraph()
     for variable, staging in zip(tree.variables, tree.stagings, strict=True):
         for face in staging.faces:
@@ -86,6 +87,7 @@ def with_node_targets(tree: CStree, targets: Mapping[str, Iterable[str]]) -> Int
     >>> with_node_targets(CStree({"A": 2, "B": 2}), {"drug": ["B"]}).targets
     {'drug': {'B': [Context({'A': 0}), Context({'A': 1})]}}
     """
+    expect_model(tree, CStree)
     for name, nodes in targets.items():
         if isinstance(nodes, str):
             raise InputError(f"Give the nodes of target {quoted(name)} as a list: [{nodes!r}].")

@@ -11,7 +11,7 @@ from itertools import product
 from math import prod
 from typing import Self
 
-from cstree_alg.errors import InputError, LimitError
+from cstree_alg.errors import InputError, LimitError, expect_model
 from cstree_alg.model.cstree import CStree
 from cstree_alg.model.display import Displayable
 from cstree_alg.model.interventional import InterventionalCStree
@@ -248,6 +248,7 @@ def as_staged_tree(model: CStree | InterventionalCStree | StagedTree) -> StagedT
     """
     if isinstance(model, StagedTree):
         return model
+    expect_model(model, CStree | InterventionalCStree, "a model")
     _check_size(model.variables)
     if isinstance(model, CStree):
         vectors = [staging.stage_vector for staging in model.stagings]

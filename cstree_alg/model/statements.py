@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from cstree_alg.errors import InputError
+from cstree_alg.errors import InputError, expect_model
 from cstree_alg.model.context import Context
 from cstree_alg.model.cstree import CStree
 from cstree_alg.model.display import Pasteable
@@ -145,6 +145,7 @@ def stage_statements(tree: CStree) -> list[Statement]:
     >>> print(*stage_statements(tree))
     X3 ⊥ X1 | X2=0
     """
+    expect_model(tree, CStree)
     statements = []
     for name, contexts in tree.stages.items():
         earlier = tree.names[: tree.position(name)]

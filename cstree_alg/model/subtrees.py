@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from cstree_alg.errors import InputError
+from cstree_alg.errors import InputError, expect_model
 from cstree_alg.model.context import Context
 from cstree_alg.model.cstree import CStree
 from cstree_alg.model.staging import Staging
@@ -20,6 +20,7 @@ def context_subtree(tree: CStree, context: Mapping[str, Outcome]) -> CStree:
     CStree in the order X1, X3
       X3: ∅
     """
+    expect_model(tree, CStree)
     context = Context(context)
     fixed = tree.face(context)
     kept = [i for i, name in enumerate(tree.names) if name not in context]

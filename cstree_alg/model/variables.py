@@ -170,6 +170,7 @@ class HasVariables:
 
     def position(self, name: str) -> int:
         """The place of a variable in the order."""
-        if not isinstance(name, str) or name not in self._positions:
+        text = name if isinstance(name, str) else str(name)  # a frame's columns may be numbers
+        if text not in self._positions:
             raise unknown_name(name, self.names, self._variable_noun)
-        return self._positions[name]
+        return self._positions[text]

@@ -1,6 +1,7 @@
 """The sufficient statistics of a table: how often each edge of each stage is taken."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from itertools import product
 from math import prod
 from typing import NamedTuple
 
@@ -40,6 +41,15 @@ def model_table(layout: Layout, data: object, **options: object) -> Table:
     return table
 
 
+def refuse_quantiles(options: Mapping[str, object]) -> None:
+    """A fitted model's bins are not those of the rows that it is applied to."""
+    if options.get("discretise") or options.get("bins"):
+        raise InputError(
+            "The quantiles of these rows are not where the model's bins were cut; give those "
+            "points with --cuts (cuts=...). They are printed by fit, and in `.table.reading.cuts`."
+        )
+
+
 def regime_rows(layout: Layout, table: Table) -> Iterator[tuple[str, np.ndarray | slice]]:
     """The model's regime for each label of the regime column, with the rows that have it.
 
@@ -60,6 +70,9 @@ def regime_rows(layout: Layout, table: Table) -> Iterator[tuple[str, np.ndarray 
             f"The regimes {listing(map(quoted, others))} name no target, and only one can be "
             f"observational; the model's regimes are {listing(map(quoted, layout.regimes))}."
         )
+    for label, target in product(others, targets):
+        if label.casefold() == target.casefold():
+            raise InputError(f"There is no regime {quoted(label)}; the target is {quoted(target)}.")
     for label in seen:
         chosen = np.flatnonzero(table.row_regimes == table.regimes.index(label))
         yield label if label in targets else OBSERVATIONAL, chosen

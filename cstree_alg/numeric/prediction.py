@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from cstree_alg.errors import InputError, listing
 from cstree_alg.model.interventional import OBSERVATIONAL
-from cstree_alg.model.variables import Outcome, Variable, unknown_name
-from cstree_alg.numeric.counting import regime_rows
+from cstree_alg.model.variables import Outcome, Variable, quoted, unknown_name
+from cstree_alg.numeric.counting import refuse_quantiles, regime_rows
 from cstree_alg.numeric.distribution import Distribution, as_distribution
 from cstree_alg.numeric.elimination import Network
 from cstree_alg.numeric.layout import Layout
@@ -39,7 +40,14 @@ def evidence_table(layout: Layout, data: object, **options: Any) -> Table:
     """The data in all of a model's columns; one that the data lacks is empty."""
     if not isinstance(data, Table):
         options = {"missing": "keep", "variables": layout.variables} | options
+    refuse_quantiles(options)
     table = as_table(data, **options)
+    if layout.regimes[1:] and not table.regimes and table.reading.unused:
+        unused = listing(map(quoted, table.reading.unused))
+        raise InputError(
+            f"The model has targets, and does not use {unused}; name the column of regimes with "
+            "--regime or, if there is none, list these in --drop (in Python: regime=, drop=)."
+        )
     present = [k for k, name in enumerate(layout.names) if name in table.names]
     if not present:
         raise unknown_name(layout.names[0], table.names, "column")

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from itertools import product
-from typing import overload
+from typing import Any, overload
 
 import numpy as np
 
@@ -20,10 +20,20 @@ Event = Mapping[str, Outcome] | str
 """Outcomes of some variables: a mapping, or text such as `A=0, B=yes`."""
 
 
+def _context(event: Any) -> Context:
+    """A mapping, or a data frame's row, with its floats labelled as `read_table` labels them."""
+    if not hasattr(event, "items"):
+        return Context(() if event is None else event)
+    return Context(
+        (name, str(cell).removesuffix(".0") if isinstance(cell, float | np.floating) else cell)
+        for name, cell in event.items()
+    )
+
+
 def event_codes(layout: Layout, event: Event | None) -> dict[int, int]:
     """An event in integers."""
-    context = parse_context(event, layout.variables) if isinstance(event, str) else event
-    return layout.fixed(context or {})
+    context = parse_context(event, layout.variables) if isinstance(event, str) else _context(event)
+    return layout.fixed(context)
 
 
 def _row(network: Network, fixed: Mapping[int, int]) -> np.ndarray:
@@ -34,7 +44,7 @@ def _row(network: Network, fixed: Mapping[int, int]) -> np.ndarray:
 
 def _impossible(given: Event | None) -> InputError:
     return InputError(
-        f"The evidence {given if isinstance(given, str) else Context(given or {})} has "
+        f"The evidence {given if isinstance(given, str) else _context(given)} has "
         "probability 0, so nothing follows from it; a fit with a prior has no zeros."
     )
 
@@ -97,8 +107,8 @@ def conditional(
     """
     network = Network(as_distribution(distribution), regime)
     layout = network.layout
-    names = list(variables) if isinstance(variables, Iterable) else [variables]
-    keep = list(map(layout.position, [variables] if isinstance(variables, str) else names))
+    variables = variables if isinstance(variables, Iterable) else str(variables)
+    keep = list(map(layout.position, [variables] if isinstance(variables, str) else variables))
     if not keep:
         raise InputError("Name at least one variable whose distribution you want.")
     for v in keep:

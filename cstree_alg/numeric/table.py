@@ -1,8 +1,8 @@
 """Discrete data, held as rows of outcome indices and never as a full contingency table."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from importlib import import_module
 from typing import Any
@@ -64,6 +64,18 @@ def _indices(values: ArrayLike, shape: tuple[int, ...], least: int, what: str) -
     return array
 
 
+@dataclass(frozen=True)
+class Reading:
+    """What `read_table` decided by itself."""
+
+    unused: tuple[str, ...] = ()
+    """The columns that no model and no option mentions."""
+    cuts: Mapping[str, Sequence[float]] = field(default_factory=dict)
+    """The quantiles at which columns were cut, in the form that `cuts=` takes."""
+    observational: str | None = None
+    """The regime that was taken for the observational one."""
+
+
 @dataclass(frozen=True, init=False, repr=False, eq=False)
 class Table(HasVariables):
     """Observations of discrete variables. `read_table` makes one from a file or a data frame.
@@ -84,6 +96,7 @@ class Table(HasVariables):
     regimes: tuple[str, ...]
     """The labels of the regime column, the observational one first; empty if there is none."""
     row_regimes: np.ndarray
+    reading: Reading
     _variable_noun = "column"
 
     def __init__(
@@ -94,8 +107,10 @@ class Table(HasVariables):
         *,
         regimes: Sequence[str] = (),
         row_regimes: ArrayLike | None = None,
+        reading: Reading | None = None,
     ) -> None:
         self.__dict__.update(variables=as_variables(variables), regimes=tuple(regimes))
+        self.__dict__["reading"] = reading or Reading()
         shape = np.shape(rows)[:1]
         cells = _indices(rows, (*shape, len(self.cards)), MISSING, "Outcome indices")
         for variable, column in zip(self.variables, cells.T, strict=True):
@@ -158,7 +173,14 @@ class Table(HasVariables):
     def with_rows(self, variables: Sequence[Variable], rows: np.ndarray) -> "Table":
         """Other cells for the same rows, which keep their weights and regimes."""
         which = self.row_regimes if self.regimes else None
-        return Table(variables, rows, self.weights, regimes=self.regimes, row_regimes=which)
+        return Table(
+            variables,
+            rows,
+            self.weights,
+            regimes=self.regimes,
+            row_regimes=which,
+            reading=self.reading,
+        )
 
     def select(self, names: Iterable[str]) -> "Table":
         """The named columns, in the order given."""

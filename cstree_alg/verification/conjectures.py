@@ -208,7 +208,7 @@ def load_conjectures(reference: str) -> list[Predicate]:
     try:
         names = runpy.run_path(str(path), run_name="conjectures")
     except (Exception, SystemExit) as error:
-        raise InputError(f"Running {path} raised {error!r}.") from error
+        raise InputError(f"Running {path} raised {type(error).__name__}: {error}") from error
     public = {key: value for key, value in names.items() if callable(value) and key[0] != "_"}
     own = {key: f for key, f in public.items() if getattr(f, "__module__", "") == "conjectures"}
     for key, value in public.items():

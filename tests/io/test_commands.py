@@ -54,7 +54,7 @@ def test_a_model_without_probabilities_says_how_to_get_them():
 
 
 def test_predict_leaves_an_impossible_row_empty(write, tmp_path):
-    ca.save(ca.fit(ca.CStree({"A": 2, "B": 2}), [[0, 1]]), model := tmp_path / "d.json")
+    ca.save(ca.fit(ca.CStree({"A": 2, "B": 2}), {"A": [0], "B": [1]}), model := tmp_path / "d.json")
     ran = cli("predict", model, write("A\n0\n1\n"))
     assert ran.out == "A,B,P(B=0),P(B=1)\n0,1,0.0,1.0\n1,,,\n"
     assert "--prior" in ran.err

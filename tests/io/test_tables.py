@@ -89,6 +89,8 @@ def test_weighted_cuts_are_numpys_quantiles_of_the_repeated_values(pairs, bins):
     values, weights = np.array(pairs).T
     cuts = quantile_cuts(values, weights, bins)
     theirs = np.quantile(values.repeat(weights), np.arange(1, bins) / bins)
+    if values.min() < values.max():  # the last bin is never empty
+        theirs = np.minimum(theirs, values.max() - 0.5)
     assert (np.searchsorted(cuts, values) == np.searchsorted(theirs + 1e-9, values)).all()
 
 

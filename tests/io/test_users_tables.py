@@ -146,13 +146,19 @@ def test_empty_cells_are_an_error_until_they_are_dropped(fit, variables, gap):
 )
 def test_missing_values_in_memory(data):
     with pytest.raises(ca.InputError, match=r"Column B has 1 empty.* row 2.*missing='drop'"):
-        ca.fit(FULL, data)
-    assert ca.fit(FULL, data, missing="drop").table.to_dict() == {"A": [0, 1], "B": [0, 1]}
+        ca.fit(FULL, data, names=["A", "B"])
+    assert ca.fit(FULL, data, names=["A", "B"], missing="drop").table.to_dict() == {
+        "A": [0, 1],
+        "B": [0, 1],
+    }
 
 
 def test_prediction_sums_out_the_missing_values(write, tmp_path):
     rows = [[0, 0, 0], [0, 1, 1], [0, 1, 1], [0, 1, 0], [1, 0, 0]]
-    ca.save(ca.fit(ca.CStree({"A": 2, "B": 2, "C": 2}), rows), model := tmp_path / "d.json")
+    ca.save(
+        ca.fit(ca.CStree({"A": 2, "B": 2, "C": 2}), rows, names=list("ABC")),
+        model := tmp_path / "d.json",
+    )
     path, wanted = write("A,B,C\n0,,\n,0,\n0,1,\n"), pytest.approx([1 / 2, 0, 2 / 3])
     assert ca.predict(ca.load(model), path, "C").probabilities[:, 1] == wanted
     for options in ([], ["--target", "C"]):
