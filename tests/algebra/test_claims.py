@@ -1,11 +1,12 @@
 """The instances that `axioms-as-ideals` checks are the paper's axioms, all of them."""
 
+import numpy as np
 import pytest
 
 import cstree_alg as ca
 from cstree_alg.errors import LimitError
 from cstree_alg.independence.atoms import atom_table
-from cstree_alg.verification.claims import algebraic_axioms
+from cstree_alg.verification.claims import algebraic, algebraic_axioms
 from cstree_alg.verification.claims.algebraic_axioms import (
     axiom_instances,
     check_axioms,
@@ -13,6 +14,7 @@ from cstree_alg.verification.claims.algebraic_axioms import (
     rule_instances,
 )
 from cstree_alg.verification.results import Tally
+from cstree_alg.verification.sliced.batch import Batch
 
 A, B, D, NONE = (0,), (1,), (2,), ()
 WHOLE, GIVEN_D = (A, B + D, NONE, ()), (A, B, D, ())
@@ -80,3 +82,16 @@ def test_every_instance_is_counted_and_alike_ones_are_computed_once(monkeypatch)
 def test_balanced_trees_that_are_not_perfect():
     verdict = ca.verify("balanced-implies-perfect", over=4, workers=1)
     assert (verdict.cases, verdict.failures) == (59_136, 96)
+
+
+def test_an_implication_fails_where_only_its_premise_is_true():
+    batch = Batch.of_trees([ca.figure_1()] * 4)
+    batch.weights = np.array([1, 2, 4, 8])
+    check = algebraic._implies(lambda b: b.weights > 2, lambda b: b.weights % 6 == 2)
+    assert check(batch).failures == 4
+
+
+def test_each_variables_outcomes_are_renamed_by_themselves():
+    relation = A, B, NONE, ((2, 1), (3, 2))
+    _, (premises, _) = algebraic_axioms._renamed((2, 2, 2, 3), ((relation,), ()))
+    assert premises == ((A, B, NONE, ((2, 0), (3, 0))),)

@@ -1,12 +1,10 @@
 """The bit-sliced checks of Section 4, case by case against the library's own definitions."""
 
-from functools import cache
-
 import numpy as np
 import pytest
 
 import cstree_alg as ca
-from cstree_alg.verification.claims import interventional, repairs
+from cstree_alg.verification.claims import interventional
 from cstree_alg.verification.section_4 import conditions, families
 from cstree_alg.verification.section_4.cases import Cases
 from cstree_alg.verification.section_4.markov_property import leaves_the_model
@@ -29,7 +27,6 @@ TREES = [
 ]
 
 
-@cache
 def cases_of(tree, family=families.complete_targets):
     batch = Batch.of_trees([tree])
     unions = families.Unions(family(batch))
@@ -143,11 +140,3 @@ def test_a_tree_with_too_many_targets_is_undecided(monkeypatch):
     monkeypatch.setattr(families, "MAX_TARGETS", 3)
     verdict = ca.verify("theorem-4.3", over=3)
     assert (verdict.verdict, verdict.cases) == ("undecided", 510)
-
-
-@pytest.mark.parametrize(
-    "words", [("lemma-4.4", "whole"), ("theorem-3.5-only-if", "whole"), ("theorem-4.6-if",)]
-)
-def test_an_unknown_restriction_lists_the_known_ones(words):
-    with pytest.raises(ca.InputError, match=r"theorem-4\.6-if|balanced, perfect, unnested"):
-        repairs.restricted(*words)

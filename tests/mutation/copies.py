@@ -40,7 +40,7 @@ GROUPS = {
     ),
     "section-4": Group(
         "verification/claims/[ir]* verification/section_4/*",
-        "interventions/test_sweeps interventions/test_planted_errors",
+        "interventions/test_sweep* interventions/test_planted_errors",
     ),
     "algebraic-claims": Group(
         "verification/claims/algebraic*", "algebra/test_planted_errors algebra/test_claims"
