@@ -126,6 +126,12 @@ def test_a_violation_fixes_no_constant_and_no_later_variable(first):
     assert find_violation(a, CStree(order, {"B": [{"D": 1}]})).atom == (1, 2, ((3, 1),))
 
 
+def test_a_violation_is_sought_with_the_first_variable_summed_out():
+    a = CStree(dict.fromkeys("ABCD", 2), {"C": [{"A": 0}], "D": [{}]})
+    b = CStree(dict.fromkeys("DCBA", 2), {"B": [{"D": 1}]})
+    assert find_violation(a, b).atom == (1, 2, ((3, 1),))
+
+
 def test_the_search_for_a_violation_stops_at_its_limit():
     a = dense(6, 1)
     with pytest.raises(ca.LimitError):

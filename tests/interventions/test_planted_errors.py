@@ -49,6 +49,7 @@ ALL_TARGETED = with_targets(np.ones_like)
 NO_STAGE_EDGE = stage_edges(lambda rows: rows & 0)
 EVERY_STAGE_EDGE = stage_edges(lambda rows: rows | ALL)
 ORDERS_COMPARED = altered(Targeted, "signature", lambda m, rows: np.vstack([rows, m.trees.levels]))
+ARROWS_COMPARED = altered(Graphs, "signature", lambda g, rows: np.vstack([rows, g.all_edges]))
 FEWER_ORDERS = altered(Batch, "class_orders", only_the_ends)
 
 PLANTED = [
@@ -69,7 +70,7 @@ PLANTED = [
     *(
         (f"repaired-{name}", 3, error)
         for name in ("theorem-3.5", "theorem-4.6", "theorem-4.6-any-target")
-        for error in (NO_V_STRUCTURE, NO_STAGE_EDGE, FEWER_ORDERS)
+        for error in (NO_V_STRUCTURE, NO_STAGE_EDGE, FEWER_ORDERS, ARROWS_COMPARED)
     ),
     *(
         (f"repaired-{name}", 3, error)
