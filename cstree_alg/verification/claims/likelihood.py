@@ -2,16 +2,16 @@
 
 import random
 from collections import Counter
-from collections.abc import Hashable
-from functools import cache, reduce
+from collections.abc import Callable, Hashable
+from functools import cache, partial, reduce
 from math import prod
 from operator import add
 
 import numpy as np
-from flint import arb, ctx, fmpq, fmpz_mpoly, fmpz_mpoly_ctx
+from flint import arb, ctx, fmpz_mpoly, fmpz_mpoly_ctx
 
 from cstree_alg.model.cstree import CStree
-from cstree_alg.model.staging import Face
+from cstree_alg.model.staging import Face, Staging
 from cstree_alg.verification.claim import ONE_BY_ONE, Claim, per_tree
 from cstree_alg.verification.claims.subtrees import monomials
 from cstree_alg.verification.results import Tally
@@ -63,7 +63,18 @@ def _proposition_3_7(tree: CStree) -> bool:
     return True
 
 
-def _score(tree: CStree) -> tuple[int, dict[Hashable, int]]:
+def _exponents(names: tuple[str, ...], card: int, staging: Staging) -> dict[Hashable, int]:
+    """The part of the last variable in `names`."""
+    exponents: dict[Hashable, int] = {}
+    for stage in staging.stages:
+        for outcome in range(card):
+            top, bottom = closed_form(stage, len(names) - 1, outcome)
+            for face, exponent in (top, 1), (bottom, -1):
+                exponents[frozenset((names[i], x) for i, x in face)] = exponent
+    return exponents
+
+
+def _score(of_level: Callable[..., dict[Hashable, int]], tree: CStree) -> tuple[int, object]:
     """The dimension, and the exponent of each marginal count in the estimate of a leaf.
 
     A count occurs for every leaf in its face and for no other, and distinct counts are distinct
@@ -71,17 +82,15 @@ def _score(tree: CStree) -> tuple[int, dict[Hashable, int]]:
     """
     exponents: Counter[Hashable] = Counter()
     for k, staging in enumerate(tree.stagings):
-        for stage in staging.stages:
-            faces = [closed_form(stage, k, x) for x in range(tree.cards[k])]
-            exponents.update(frozenset((tree.names[i], x) for i, x in top) for top, _ in faces)
-            exponents[frozenset((tree.names[i], x) for i, x in faces[0][1])] -= 1
+        exponents.update(of_level(tree.names[: k + 1], tree.cards[k], staging))
     return tree.dimension, {count: exponent for count, exponent in exponents.items() if exponent}
 
 
 def _score_equivalence(batch: Batch) -> Tally:
     others = Partners(batch.layout, batch.derived.atoms, batch.closure_orders, len(batch))
-    own = list(map(_score, batch.trees))
-    failing = [_score(others.tree(n)) != own[t] for n, t in enumerate(others.source)]
+    score = partial(_score, cache(_exponents))  # many trees share each level
+    own = list(map(score, batch.trees))
+    failing = [score(others.tree(n)) != own[t] for n, t in enumerate(others.source)]
     return batch.pair_tally(others, np.array(failing))
 
 
@@ -96,12 +105,16 @@ def _random_weights(tree: CStree, rng: random.Random) -> list[int]:
     return [prod(map(parameters.__getitem__, labels)) for labels in monomials(tree, ())]
 
 
+def _log_ratio(top: int, bottom: int) -> arb:
+    return arb(0) if top == bottom else (arb(top) / bottom).log()
+
+
 def gain(cells: list[list[int]]) -> arb:
     """The expected log-likelihood with one stage for each row, minus that with one for all."""
     total = sum(map(sum, cells))
-    joined = [fmpq(sum(row[x] for row in cells), total) for x in range(len(cells[0]))]
+    joined = [sum(row[x] for row in cells) for x in range(len(cells[0]))]
     terms = (
-        cell * arb(fmpq(cell, sum(row)) / joined[x]).log()
+        cell * _log_ratio(cell * total, sum(row) * joined[x])
         for row in cells
         for x, cell in enumerate(row)
     )

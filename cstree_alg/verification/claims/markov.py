@@ -4,7 +4,8 @@ from functools import cache
 
 import numpy as np
 
-from cstree_alg.algebra.expansion import PolynomialMap, vanishes
+from cstree_alg.algebra.expansion import PolynomialMap
+from cstree_alg.algebra.matrices import statement_matrices
 from cstree_alg.model.cstree import CStree
 from cstree_alg.model.statements import stage_statements
 from cstree_alg.model.variables import numbered_variables
@@ -25,7 +26,8 @@ def defines_another_model(batch: Batch, statements: Independences) -> Bits:
 
 
 def _lemma_3_1(tree: CStree) -> bool:
-    return all(vanishes(statement, tree) for statement in stage_statements(tree))
+    matrices = (m for s in stage_statements(tree) for m in statement_matrices(s, tree))
+    return all(map(PolynomialMap(tree).has_rank_one, matrices))
 
 
 def _axioms_sound(batch: Batch) -> Tally:

@@ -5,7 +5,7 @@ with one label for the edges of one stage and outcome. The labels need not sum t
 """
 
 from collections.abc import Callable, Hashable, Iterator
-from functools import partial
+from functools import lru_cache, partial
 from itertools import chain, product
 
 import numpy as np
@@ -59,12 +59,20 @@ def _factorises_with_contracted_edges(face: Face, sliced: Monomials, subtree: Mo
     return len({a for a, _ in pairs}) == len(pairs) == len({b for _, b in pairs})
 
 
-def _in_minimal_contexts(test: Callable[[Face, Monomials, Monomials], bool], batch: Batch) -> Tally:
-    failing = np.zeros(len(batch), np.bool_)
+@lru_cache(maxsize=1)
+def _slices(batch: Batch) -> list[tuple[int, Face, Monomials, Monomials]]:
+    """Each tree's minimal contexts, with the labels of the slice and of the subtree."""
+    slices = []
     for row, t in np.argwhere(batch.flags(batch.derived.minimal_contexts)).tolist():
         tree, face = batch.trees[t], batch.layout.contexts[row]
         subtree = context_subtree(tree, tree.context(face))
-        sliced, own = list(monomials(tree, face)), list(monomials(subtree, ()))
+        slices.append((t, face, list(monomials(tree, face)), list(monomials(subtree, ()))))
+    return slices
+
+
+def _in_minimal_contexts(test: Callable[[Face, Monomials, Monomials], bool], batch: Batch) -> Tally:
+    failing = np.zeros(len(batch), np.bool_)
+    for t, face, sliced, own in _slices(batch):
         failing[t] |= not test(face, sliced, own)
     return batch.tally(failing)
 

@@ -108,7 +108,10 @@ def leaves_the_model(cases: Cases) -> tuple[Bits, Bits]:
     for k in batch.layout.positions:
         rows, equations = _equations(regimes, k)
         level = levels == k
+        known: dict[bytes, bool] = {}  # many cases pose the same system
         for t in np.flatnonzero(loose[level].any(axis=0) & ~escapes):
-            own = equations[stated[rows, t]]
-            escapes[t] = _moves_untargeted(own, stages[level, t], cases.targeted[level, t])
+            chosen, *system = stated[rows, t], stages[level, t], cases.targeted[level, t]
+            if (key := b"".join(part.tobytes() for part in (chosen, *system))) not in known:
+                known[key] = _moves_untargeted(equations[chosen], *system)
+            escapes[t] = known[key]
     return pack(escapes), any_of(underived) & ~pack(escapes)

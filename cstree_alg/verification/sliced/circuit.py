@@ -51,7 +51,7 @@ class Circuit:
 
     def __call__(self, *groups: Bits) -> Bits:
         """The output rows, given the input rows in one or more groups."""
-        inputs = np.ascontiguousarray(np.concatenate(groups))
+        inputs = np.ascontiguousarray(np.concatenate(groups) if groups[1:] else groups[0])
         if len(inputs) != self._n_inputs:
             raise ValueError(f"The circuit has {self._n_inputs} inputs, not {len(inputs)}.")
         result = np.empty((len(self._outputs), inputs.shape[1]), np.uint64)

@@ -1,6 +1,7 @@
 """CStrees on the same variables, each in its own order, and their combinatorial facts."""
 
-from functools import cached_property
+from functools import cache, cached_property, lru_cache
+from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +12,23 @@ from cstree_alg.model.variables import numbered_variables
 from cstree_alg.verification.sliced.bits import Bits, Flags, column, pack, take, unpack
 from cstree_alg.verification.sliced.graphs import Graphs, context_edges
 from cstree_alg.verification.sliced.independences import Independences
-from cstree_alg.verification.sliced.layout import Layout
+from cstree_alg.verification.sliced.layout import Layout, Positions
+
+_variables = cache(numbered_variables)
+
+
+@cache
+def _lines(layout: Layout, k: int, before: Positions) -> list[int]:
+    """For each node of k, the last predecessor varying fastest, the atom of each predecessor."""
+    sides = ([(j, x) for x in range(layout.cards[j])] for j in before)
+    return [layout.line(k, j, tuple(sorted(node))) for node in product(*sides) for j in before]
+
+
+@lru_cache(maxsize=1 << 14)
+def _staging(cards: tuple[int, ...], free: tuple[bool, ...]) -> Staging:
+    """The level whose lines, as `_lines` lists them, are joined. Many trees share each one."""
+    flags, nodes = iter(free), product(*map(range, cards))
+    return Staging(cards, {tuple(p for p in enumerate(node) if not next(flags)) for node in nodes})
 
 
 class Trees:
@@ -54,14 +71,11 @@ class Trees:
     def tree(self, t: int) -> CStree:
         """One of the trees as a value, on the variables X1, X2, …"""
         layout, joined = self.layout, column(self.stages.atoms, t).tolist()
-        order, variables = layout.orders[self.orders[t]], numbered_variables(layout.cards)
+        order, variables = layout.orders[self.orders[t]], _variables(layout.cards)
         stagings = []
         for level, k in enumerate(order):
-            faces = {
-                tuple((order.index(j), x) for j, x in node if not joined[layout.line(k, j, node)])
-                for node in layout.nodes(order[:level])
-            }
-            stagings.append(Staging([layout.cards[j] for j in order[:level]], faces))
+            free = tuple(map(joined.__getitem__, _lines(layout, k, order[:level])))
+            stagings.append(_staging(tuple(layout.cards[j] for j in order[:level]), free))
         return CStree.from_stagings(tuple(variables[k] for k in order), stagings)
 
 
