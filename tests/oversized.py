@@ -9,6 +9,7 @@ import time
 import numpy as np
 
 import cstree_alg as ca
+from tests.algebra.references import HARD
 from tests.independence.models import chain, sparse
 
 MEMORY_CAP = 2 << 30
@@ -56,7 +57,7 @@ ENDLESS = [
     "count classes -p 5",
     "count stagings -p 6 --by stages",
     "enumerate -p 5 --json -o out.jsonl",
-    "ideal chain-10.json --kind markov --saturate",
+    "ideal hard.json",
     "learn 30-columns.csv --method local --time-limit 600 -o out.json",
     "sample chain-30.json --random-parameters -n 10000000000 -o out.csv",
 ]
@@ -64,7 +65,7 @@ ENDLESS = [
 
 
 def write_inputs(folder):
-    ca.save(chain(10), folder / "chain-10.json")
+    ca.save(HARD, folder / "hard.json")
     ca.save(chain(30), folder / "chain-30.json")
     ca.save(sparse(100, 1, stop=0), folder / "loose-100.json")
     ca.save(ca.CStree({f"X{i}": 2 for i in range(30)}), folder / "full-30.json")
