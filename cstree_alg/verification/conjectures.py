@@ -5,7 +5,7 @@ import runpy
 import sys
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from itertools import combinations, islice
@@ -20,7 +20,7 @@ from cstree_alg.interventions.complete import complete_targets
 from cstree_alg.model.cstree import CStree
 from cstree_alg.model.interventional import InterventionalCStree
 from cstree_alg.verification.results import Case, Tally, Verdict, sample_note, smallest_case
-from cstree_alg.verification.sweeps.checkpoints import digest
+from cstree_alg.verification.sweeps.parcels import FILE_MODULE, Parcel
 from cstree_alg.verification.sweeps.scopes import Portion, Scope
 from cstree_alg.verification.sweeps.sweep import Job, Machinery, sweep
 
@@ -108,14 +108,15 @@ DOMAINS = {
 
 @dataclass(frozen=True)
 class _Conjecture:
-    predicate: Predicate
+    parcel: Parcel
     domain: Domain
     keys: Sequence[str]
 
     def _holds(self, case: Case) -> bool:
         cause: BaseException | None
+        predicate = self.parcel.function
         try:
-            answer = self.predicate(*case)
+            answer = predicate(*case)
             if answer is not None and hasattr(answer, "__bool__"):  # no tuple, generator or method
                 return bool(answer)
             kind = "None" if answer is None else f"a {type(answer).__name__}"
@@ -145,26 +146,6 @@ class _Conjecture:
         return [Tally(cases, failures, visited, undecided, smallest_case(failing))]
 
 
-def _fingerprint(predicate: Predicate) -> str:
-    """Covers the predicate's code, the values that it refers to, and the file that defines it."""
-    import cloudpickle
-
-    function = predicate.func if isinstance(predicate, partial) else predicate
-    module = inspect.getmodule(function)
-    source = Path(getattr(getattr(function, "__code__", None), "co_filename", ""))
-    try:
-        with ExitStack() as stack:
-            if module:  # or else a function that can be imported is pickled as its name alone
-                cloudpickle.register_pickle_by_value(module)
-                stack.callback(cloudpickle.unregister_pickle_by_value, module)
-            pickled = cloudpickle.dumps(predicate)
-    except Exception as error:
-        raise InputError(
-            f"This predicate cannot be resumed, since it cannot be pickled: {error}"
-        ) from None
-    return digest(pickled, source.read_bytes() if source.is_file() else b"")
-
-
 def run_conjecture(
     predicate: Predicate, domain: Domain, scope: Scope, machinery: Machinery
 ) -> Verdict:
@@ -175,9 +156,12 @@ def run_conjecture(
             "a sample (--sample N), or use symmetry (--symmetry) if the predicate ignores names."
         )
     name = getattr(predicate, "__name__", "").strip("<>").replace("lambda", "") or "conjecture"
-    key = f"{name} on each {domain.unit} {_fingerprint(predicate) if machinery.resume else ''}"
+    parcel = Parcel(predicate)
+    key = f"{name} on each {domain.unit} {parcel.fingerprint() if machinery.resume else ''}"
+    if machinery.executor and not isinstance(machinery.executor, ThreadPoolExecutor):
+        parcel = Parcel(parcel.packed)  # so that a failure is reported here, in one line
     per_task = max(domain.per_task, int(scope.size) >> 12)
-    job = Job(str(scope), _Conjecture(predicate, domain, [key]), scope.portions(per_task))
+    job = Job(str(scope), _Conjecture(parcel, domain, [key]), scope.portions(per_task))
     tally = sweep([job], machinery)[key, str(scope)]
     note = f"{tally.undecided:,} cases passed a limit." if tally.undecided else ""
     return Verdict(
@@ -206,11 +190,15 @@ def load_conjectures(reference: str) -> list[Predicate]:
     read_bytes(path)
     sys.path.insert(0, str(path.resolve().parent))
     try:
-        names = runpy.run_path(str(path), run_name="conjectures")
+        names = runpy.run_path(str(path), run_name=FILE_MODULE)
     except (Exception, SystemExit) as error:
         raise InputError(f"Running {path} raised {type(error).__name__}: {error}") from error
     public = {key: value for key, value in names.items() if callable(value) and key[0] != "_"}
-    own = {key: f for key, f in public.items() if getattr(f, "__module__", "") == "conjectures"}
+    own = {
+        key: value
+        for key, value in public.items()
+        if isinstance(value, partial) or getattr(value, "__module__", "") == FILE_MODULE
+    }
     for key, value in public.items():
         if isinstance(value, partial) or getattr(value, "__name__", "") == "<lambda>":
             value.__name__ = key  # type: ignore[union-attr]

@@ -1,10 +1,14 @@
 """Users' predicates, from Python and from a file."""
 
+import os
+import subprocess
+import sys
 import threading
 
 import pytest
 
 import cstree_alg as ca
+from cstree_alg.verification.conjectures import load_conjectures
 from cstree_alg.verification.sweeps import workers
 from tests.support import cli
 
@@ -174,3 +178,50 @@ def test_a_small_bounded_part_of_a_huge_space_is_swept():
 def test_counts_take_named_variables():
     named = {"Smoking": ["no", "yes"], "Age": 3}
     assert (ca.count_classes(named), ca.count_stagings(named)) == (2, ca.count_stagings((2, 3)))
+
+
+WITH_HELPERS = """
+import dataclasses, enum, functools
+from neighbour import LARGEST
+
+class Side(enum.Enum):
+    LEFT = 1
+
+@dataclasses.dataclass(frozen=True)
+class Bound:
+    names: frozenset
+
+@functools.cache
+def bound(n):
+    return bound(n - 1) if n else LARGEST()
+
+ALLOWED = Bound(frozenset({"X1", "X2", "X3", "X4", "foo"}))
+
+def conjecture(tree):
+    return tree.names[0] in ALLOWED.names and Side.LEFT.value * tree.dimension <= bound(2)
+"""
+
+
+def test_resuming_follows_helpers_and_nothing_else(tmp_path):
+    (tmp_path / "mine.py").write_text(WITH_HELPERS)
+
+    def run(largest, hash_seed):
+        (tmp_path / "neighbour.py").write_text(f"def LARGEST(): return {largest}")
+        words = [sys.executable, "-B", "-m", "cstree_alg", "verify", "mine.py", "-p", "3"]
+        env = os.environ | {"PYTHONHASHSEED": hash_seed}
+        status = subprocess.run([*words, "--resume", "shards"], cwd=tmp_path, env=env).returncode
+        return status, len(list((tmp_path / "shards").iterdir()))
+
+    assert [run(100, "1"), run(100, "2"), run(4, "2")] == [(0, 1), (0, 1), (1, 2)]
+
+
+def test_workers_get_the_helpers_as_they_are_now(tmp_path, monkeypatch):
+    monkeypatch.setattr(workers, "WORTH_A_POOL", -1)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    (tmp_path / "mine.py").write_text(WITH_HELPERS)
+    (tmp_path / "neighbour.py").write_text("N = 100\ndef LARGEST(): return N")
+    [predicate] = load_conjectures(str(tmp_path / "mine.py"))
+    sys.modules["neighbour"].N = 14
+    (tmp_path / "neighbour.py").unlink()
+    assert ca.verify(predicate, over=4).failures == 24
+    del sys.modules["neighbour"]

@@ -47,7 +47,7 @@ def _can_travel(task: object) -> bool:
 
     try:
         cloudpickle.dumps(task)
-    except (TypeError, pickle.PicklingError):
+    except (InputError, TypeError, pickle.PicklingError):
         return False
     return True
 
