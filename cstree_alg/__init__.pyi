@@ -8,8 +8,8 @@ from .algebra.parametrization import parametrization as parametrization
 from .algebra.quadrics import ci_ideal as ci_ideal
 from .algebra.quadrics import stage_ideal as stage_ideal
 from .algebra.ring import ProbabilityRing as ProbabilityRing
+from .algebra.staged_equivalence import is_staged_submodel as is_staged_submodel
 from .algebra.staged_equivalence import staged_equivalent as staged_equivalent
-from .algebra.staged_equivalence import staged_submodel as staged_submodel
 from .algebra.toric import markov_basis as markov_basis
 from .algebra.toric import toric_matrix as toric_matrix
 from .algebra.vanishing import vanishing_ideal as vanishing_ideal

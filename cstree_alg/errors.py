@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import islice
+from numbers import Integral
 from types import UnionType
 
 
@@ -43,3 +44,10 @@ def expect_model(value: object, kind: type | UnionType, words: str = "a CStree")
             f"Expected {words}, not a {type(value).__name__}; "
             f"{'take its `.tree`' if hasattr(value, 'tree') else fix}."
         )
+
+
+def whole(value: object, name: str, least: int) -> int:
+    """`value` as an integer, if it is one and is at least `least`."""
+    if isinstance(value, bool) or not isinstance(value, Integral) or value < least:
+        raise InputError(f"{name} must be a whole number, at least {least}; got {value!r}.")
+    return int(value)

@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+import cstree_alg as ca
 from tests.oversized import ENDLESS, REFUSED, press_ctrl_c, start, wait_for, write_inputs
 from tests.support import cli
 
@@ -32,3 +33,12 @@ def test_ctrl_c_while_writing_leaves_no_file(line, folder):
     wait_for(lambda: any(path.stat().st_size for path in set(folder.iterdir()) - before))
     assert (press_ctrl_c(process), process.returncode) == ("error: Interrupted.\n", 130)
     assert set(folder.iterdir()) == before
+
+
+def test_a_family_given_for_its_variables_is_not_listed():
+    family = ca.cstrees(5)
+    assert ca.count_cstrees(family) == family.count
+    assert ca.cstrees(family, max_context=2) == ca.cstrees(5, max_context=2)
+    assert len(ca.ci_ideal("X1 _||_ X2", family).generators) == 1
+    with pytest.raises(ca.InputError, match="its bound separately"):
+        ca.count_cstrees(ca.cstrees(5, max_context=1))

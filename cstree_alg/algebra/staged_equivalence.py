@@ -39,7 +39,7 @@ def _numbers(
         raise InputError("The models have different numbers of regimes.")
     if leaves is None:
         return outer.numbers_in(inner)
-    same_size = len(inner) == len(outer)
+    same_size = len(inner) == len(outer) and isinstance(leaves, Mapping)
     if not same_size or (set(leaves), set(leaves.values())) != (
         set(inner.outcomes),
         set(outer.outcomes),
@@ -145,7 +145,7 @@ def _containment(
     return Answer(True, Evidence("expansion", explanation))
 
 
-def staged_submodel(
+def is_staged_submodel(
     a: Model, b: Model, *, leaves: Mapping[Node, Node] | None = None, time_limit: float = TIME_LIMIT
 ) -> Answer:
     """Whether every distribution of `a` is one of `b`. Both answers are proved.
@@ -156,7 +156,7 @@ def staged_submodel(
 
     >>> coins = StagedTree.from_stage_vectors({"A": 2, "B": 2}, [[0], [0, 0]])
     >>> free = StagedTree.from_stage_vectors({"B": 2, "A": 2}, [[0], [0, 1]])
-    >>> bool(staged_submodel(coins, free)), bool(staged_submodel(free, coins))
+    >>> bool(is_staged_submodel(coins, free)), bool(is_staged_submodel(free, coins))
     (True, False)
     """
     return _containment(a, b, leaves, ("first", "second"), Deadline(time_limit))
@@ -165,7 +165,7 @@ def staged_submodel(
 def staged_equivalent(
     a: Model, b: Model, *, leaves: Mapping[Node, Node] | None = None, time_limit: float = TIME_LIMIT
 ) -> Answer:
-    """Whether two staged trees have the same model: `staged_submodel` in both directions.
+    """Whether two staged trees have the same model: `is_staged_submodel` in both directions.
 
     >>> a = StagedTree.from_stage_vectors({"A": 2, "B": 2}, [[0], [0, 0]])
     >>> b = StagedTree.from_stage_vectors({"B": 2, "A": 2}, [[0], [0, 0]])

@@ -5,6 +5,8 @@ from typing import Annotated, Literal
 
 from cyclopts import Parameter
 
+from cstree_alg.files import check_writable
+
 
 def draw(
     model: Path,
@@ -50,5 +52,6 @@ def draw(
             return document
         return (structure_from_document if no_probabilities else from_document)(document)
 
+    check_writable(output, model, *filter(None, [other]))
     pair = other and (load_structure(model), load_structure(other))
     draw_picture(pair or read_json(model, content), output, kind=kind, contexts=contexts, dpi=dpi)

@@ -59,9 +59,10 @@ def enumerate_trees(
     json
         Print one model file a line.
     """
-    from cstree_alg.enumeration.boxes import describe, whole
+    from cstree_alg.enumeration.boxes import describe
     from cstree_alg.enumeration.spaces import cstrees
-    from cstree_alg.numeric.distribution import generator
+    from cstree_alg.errors import whole
+    from cstree_alg.numeric.seeds import generator
 
     if (up_to is not None) + (sample is not None) + (start != 0) > 1:
         raise InputError("Give only one of --up-to, --sample and --start.")

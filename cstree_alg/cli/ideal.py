@@ -105,7 +105,8 @@ def _print_summary(summary: dict[str, Any]) -> None:
 
     counts = [f"{n} of degree {degree}" for degree, n in summary["generator_degrees"].items()]
     print(f"Dimension {summary['dimension']}, degree {summary['degree']}.")
-    print("Balanced." if summary["balanced"] else f"Not balanced. {summary['imbalance']}")
+    how = "balanced." if summary["balanced"] else f"not balanced. {summary['imbalance']}"
+    print(f"The tree is {how}")
     print(f"Minimal generators: {', '.join(counts) or 'none'}.")
     for generator in summary["generators"]:
         print(f"  {generator}")

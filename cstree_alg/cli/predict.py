@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from cstree_alg.cli.sample import CsvOutput, emit, load_distribution
+from cstree_alg.cli.rows import CsvOutput, emit, load_distribution
 from cstree_alg.cli.table_options import Repeated, TableOptions, print_notes, split_names
 from cstree_alg.files import check_writable
 from cstree_alg.model.variables import label_text
@@ -34,11 +34,13 @@ def predict(
     check_writable(output, model, table)
     distribution, keywords = load_distribution(model), options.keywords()
     keywords["missing"] = "drop" if options.missing == "drop" else "keep"
-    evidence = prediction.evidence_table(distribution.layout, table, **keywords)
+    evidence = prediction.evidence_table(distribution, table, **keywords)
     print_notes(evidence, regimes=False)
     names = list(dict.fromkeys(split_names(target)))
-    results = [] if names else prediction.predict_missing(distribution, evidence)
-    if not results:
+    gaps = evidence.rows < 0
+    if not names and (gaps.all() or (gaps.any(axis=1) & ~gaps.all(axis=1)).any()):
+        results = prediction.predict_missing(distribution, evidence)
+    else:
         names = names or [evidence.names[-1]]
         results = [prediction.predict(distribution, evidence, name) for name in names]
     shares = {

@@ -83,6 +83,8 @@ def verify(
         domain = conjectures.DOMAINS[over](cstrees(read_space(p, cards), max_context=max_context))
     if out:
         make_folder(out)
+    if save and report and save.resolve() == report.resolve():
+        raise InputError(f"--save and --report both name {save}; give each its own file.")
     for path in save, report:
         check_writable(path, *(f"{file.rpartition('.py')[0]}.py" for file in files))
     cluster = dask_executor(scheduler) if scheduler else nullcontext()

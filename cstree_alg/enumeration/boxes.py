@@ -3,9 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import combinations, product
 from math import prod
-from numbers import Integral
 
-from cstree_alg.errors import InputError, LimitError
+from cstree_alg.errors import LimitError, whole
 from cstree_alg.model.staging import Face
 from cstree_alg.model.variables import MAX_OUTCOMES, Outcome, Variable
 
@@ -15,13 +14,6 @@ CardsLike = int | Iterable[int] | Mapping[str, int | Iterable[Outcome]]
 MAX_SIDES = 10_000
 MAX_ALL_OUTCOMES = 2 * MAX_OUTCOMES
 """The most outcomes of all the variables of a space together."""
-
-
-def whole(value: object, name: str, least: int) -> int:
-    """`value` as an integer, if it is one and is at least `least`."""
-    if isinstance(value, bool) or not isinstance(value, Integral) or value < least:
-        raise InputError(f"{name} must be a whole number, at least {least}; got {value!r}.")
-    return int(value)
 
 
 def as_cards(cards: CardsLike, *, least: int = 0) -> Cards:

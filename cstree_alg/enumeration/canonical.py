@@ -5,7 +5,7 @@ from itertools import groupby, islice, product
 from typing import Literal
 
 from cstree_alg.enumeration.orders import arrangements
-from cstree_alg.errors import InputError, LimitError
+from cstree_alg.errors import InputError, LimitError, expect_model
 from cstree_alg.independence.classes import least_member
 from cstree_alg.model.cstree import CStree
 from cstree_alg.model.staging import Face, Staging
@@ -92,8 +92,7 @@ def canonical_form(tree: CStree, *, up_to: Relation = "symmetry") -> CStree:
     True
     """
     check_relation(up_to)
-    if not isinstance(tree, CStree):
-        raise InputError(f"Only a CStree has a canonical form, not a {type(tree).__name__}.")
+    expect_model(tree, CStree)
     if up_to == "equivalence":
         return least_member(tree).aligned_with([_sorted_labels(v) for v in tree.variables])
     faces: list[list[Face]] = [[] for _ in tree.cards]

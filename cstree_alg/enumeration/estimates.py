@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from cstree_alg.enumeration.boxes import Cards, CardsLike, as_cards, describe, shape, whole
+from cstree_alg.enumeration.boxes import Cards, CardsLike, as_cards, describe, shape
 from cstree_alg.enumeration.counting import count_stagings, is_countable
 from cstree_alg.enumeration.orders import order_sums
 from cstree_alg.enumeration.particles import MAX_ESTIMATED_NODES, particle_estimate
 from cstree_alg.enumeration.spaces import SpaceLike, space_cards
-from cstree_alg.errors import InputError, LimitError
-from cstree_alg.numeric.distribution import Rng, generator
+from cstree_alg.errors import InputError, LimitError, whole
+from cstree_alg.numeric.seeds import Rng, generator
 from cstree_alg.progress import Progress, no_progress
 
 RUNS = 40

@@ -9,7 +9,7 @@ from cstree_alg.enumeration.counting import (
     is_countable,
 )
 from cstree_alg.enumeration.estimates import RUNS, Estimate, estimate_cstrees
-from cstree_alg.numeric.distribution import Rng
+from cstree_alg.numeric.seeds import Rng
 from cstree_alg.progress import Progress, no_progress
 
 N_ROWS = 8

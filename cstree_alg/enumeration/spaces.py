@@ -9,14 +9,14 @@ from itertools import chain
 from math import prod
 from typing import TYPE_CHECKING, Any
 
-from cstree_alg.enumeration.boxes import Cards, as_bound, as_cards, whole
+from cstree_alg.enumeration.boxes import Cards, as_bound, as_cards
 from cstree_alg.enumeration.orders import order_sums
 from cstree_alg.enumeration.stagings import Stagings, level_stagings
-from cstree_alg.errors import InputError
+from cstree_alg.errors import InputError, expect_model, whole
 from cstree_alg.model.cstree import CStree
 from cstree_alg.model.staging import Staging
 from cstree_alg.model.variables import Variable, VariablesLike, as_variables, numbered_variables
-from cstree_alg.numeric.distribution import Rng, generator
+from cstree_alg.numeric.seeds import Rng, generator
 
 if TYPE_CHECKING:
     from cstree_alg.enumeration.canonical import Relation
@@ -28,7 +28,9 @@ SpaceLike = int | Iterable[int] | VariablesLike
 
 def space_variables(space: SpaceLike) -> tuple[Variable, ...]:
     """The variables of a space; X1, X2, … unless they are named."""
-    if isinstance(space, Mapping):
+    if isinstance(space, CStrees) and space.max_context is not None:
+        raise InputError("Give this family's `.variables` as the space, and its bound separately.")
+    if isinstance(space, Mapping | CStrees):
         return as_variables(space)
     given: Any = list(space) if isinstance(space, Iterable) else space
     if isinstance(given, list) and any(isinstance(item, Variable) for item in given):
@@ -129,8 +131,7 @@ class CStrees:
 
     def rank(self, tree: CStree) -> int:
         """The inverse of `unrank`."""
-        if not isinstance(tree, CStree):
-            raise InputError(f"Only a CStree has a rank, not a {type(tree).__name__}.")
+        expect_model(tree, CStree)
         tree = tree.aligned_with(self.variables)
         rest, scale, start, offset = list(self.variables), 1, 0, 0
         for variable, staging in zip(tree.variables, tree.stagings, strict=True):

@@ -17,7 +17,6 @@ from itertools import combinations, permutations, product
 from math import prod
 
 from cstree_alg.errors import LimitError
-from cstree_alg.model.cstree import CStree
 from cstree_alg.model.staging import Face
 
 Atom = tuple[int, int, Face]
@@ -91,15 +90,6 @@ class AtomTable:
     def of_stage(self, level: int, face: Face) -> tuple[int, ...]:
         """The numbers of the atoms of one stage's statement (Lemma 3.1)."""
         return self.of_statement([level], sorted(set(range(level)) - dict(face).keys()), (), face)
-
-    def of_stages(self, tree: CStree) -> tuple[int, ...]:
-        """The numbers of the atoms of all the stage statements of a tree."""
-        return tuple(
-            number
-            for level, staging in enumerate(tree.stagings)
-            for face in staging.faces
-            for number in self.of_stage(level, face)
-        )
 
     @cached_property
     def rules(self) -> Sequence[Rule]:

@@ -84,7 +84,7 @@ def is_submodel(a: Model, b: Model) -> Answer:
     True
     """
     if is_general(a) or is_general(b):
-        return import_module(_STAGED).staged_submodel(a, b)
+        return import_module(_STAGED).is_staged_submodel(a, b)
     first, second = _aligned(a, b, same_targets=True)
     for tree, other in _tree_pairs(first, second):
         if violation := find_violation(tree, other):

@@ -56,12 +56,6 @@ def _graph(model: InterventionalCStree, names: Iterable[str], edges: list[Edge])
     return graph
 
 
-def context_i_edges(model: Model, context: Mapping[str, Outcome]) -> list[Edge]:
-    """The edges of one context's graph, followed by those that leave the targets' nodes."""
-    model = as_interventional(model)
-    return _with_targets(model, context, context_edges(model, context))
-
-
 def i_edges_by_context(
     model: Model, *, contexts: Family = "stagewise"
 ) -> dict[Context, list[Edge]]:

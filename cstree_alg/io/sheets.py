@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, time
 from itertools import chain, islice
@@ -15,11 +15,11 @@ import numpy as np
 from cstree_alg.errors import InputError, listing
 from cstree_alg.files import PathLike, read_bytes
 from cstree_alg.io.blocks import Block
+from cstree_alg.io.headers import Line, filled, find_header
 from cstree_alg.io.text import decoded
 from cstree_alg.model.variables import unknown_name
 
 Cells = Sequence[Any] | np.ndarray
-Line = tuple[int, list[str]]
 Chunk = tuple[np.ndarray, Callable[[int], Cells]]
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
@@ -27,9 +27,6 @@ SEPARATORS = [",", ";", "\t", "|"]
 MAX_TABLE_BYTES = 1 << 30
 _CHUNK_CELLS = 1 << 15
 _BLOCK_BYTES = 1 << 19
-_HEAD_ROWS = 60
-ROWS_TO_RECUR = 20
-"""Among so many rows, some label of a true observation is expected to occur again."""
 _QUOTED = re.compile(r"""(?<![^,;|\s])"(?:[^"]|"")*+"|['~\\]""")
 """Quoted cells, and marks that the sniffer might take for quotes or escapes, which we never do."""
 
@@ -113,50 +110,19 @@ def _workbook_lines(raw: bytes, name: str | None) -> Iterator[Line]:
         raise InputError(f"This is not a workbook that can be read: {error}.") from None
 
 
-def _filled(row: list[str]) -> list[int]:
-    return [i for i, cell in enumerate(row) if cell.strip()]
-
-
-def _looks_like_names(rows: list[list[str]]) -> bool:
-    """Whether the first row is words, none of which occurs again in its column."""
-    first, *others = rows
-    return len(others) > 1 and all(
-        name.strip()[:1].isalpha() and all(row[i : i + 1] != [name] for row in others)
-        for i, name in enumerate(first)
-    )
-
-
-def _header_place(head: list[Line]) -> int:
-    """The first row that is no title: a title is short, or stands apart from the table."""
-    fills = [_filled(row) for _, row in head]
-    widths = sorted(len(fill) for fill in fills if fill)
-    if not widths:
-        raise InputError("The table is empty.")
-    width = widths[len(widths) * 3 // 4]
-    for place, fill in enumerate(fills[:-1]):
-        apart = not fills[place + 1] and len(fill) < width
-        under_index = fill == [1] and len(head[place][1]) == 2
-        below = [row for _, row in head[place + 1 :] if _filled(row)]
-        odd = len(head[place][1]) < width or (
-            (len(fill) < width or not fills[place + 1]) and len(below) > ROWS_TO_RECUR
-        )
-        short = odd and bool(below) and _looks_like_names(below)
-        if under_index or not (apart or short or 2 * len(fill) <= width):
-            return place
-    return len(fills) - 1
-
-
 def _chunks(lines: Iterable[Line], width: int, unit: str, keep_empty: bool) -> Iterator[Chunk]:
     def chunk(numbers: list[int], cells: list[str]) -> Chunk:
         return np.array(numbers, int), lambda column: cells[column::width]
 
     numbers: list[int] = []
     cells: list[str] = []
+    empty: list[int] = []
     most = max(_CHUNK_CELLS // width, 256)
     for number, row in lines:
         if len(row) != width or not row[0].strip():
-            fill = _filled(row)
-            if not fill and not (len(row) == width and (keep_empty or row == [""])):
+            fill = filled(row)
+            if not fill and not (width == 1 and row == [""]):
+                empty += [number] * (keep_empty and len(row) == width)
                 continue
             if len(row) < width or (fill and fill[-1] >= width):
                 hint = ", and row names a header cell too" * (len(row) == width + 1)
@@ -165,9 +131,13 @@ def _chunks(lines: Iterable[Line], width: int, unit: str, keep_empty: bool) -> I
                     f"{width}; give every row one cell for each column{hint}."
                 )
             del row[width:]
+        if empty:
+            cells += [""] * width * len(empty)
+            numbers += empty
+            empty = []
         cells += row
         numbers.append(number)
-        if len(numbers) == most:
+        if len(numbers) >= most:
             yield chunk(numbers, cells)
             numbers, cells = [], []
     yield chunk(numbers, cells)
@@ -194,34 +164,26 @@ def _text_chunks(
         yield from _chunks(_text_lines(text, separator, offset, before), width, "line", keep_empty)
 
 
-def _header(lines: Iterator[Line]) -> tuple[list[str], Iterator[Line]]:
-    """The columns' names, and the rows after them."""
-    head = list(islice(lines, _HEAD_ROWS))
-    place = _header_place(head)
-    header, body = [cell.strip() for cell in head[place][1]], head[place + 1 :]
-    while not header[-1] and not any("".join(row[len(header) - 1 :]).strip() for _, row in body):
-        header.pop()
-    return header, chain(body, lines)
-
-
 def read_sheet(
     path: PathLike,
     *,
     names: Sequence[str] | None = None,
     separator: str | None = None,
     sheet: str | None = None,
+    expected: Collection[str] = (),
     keep_empty: bool = False,
 ) -> Sheet:
     """Open a CSV, TSV or workbook. With `names`, it has no header.
 
-    Blank lines are skipped, and so are rows of empty cells unless `keep_empty`.
+    Blank lines are skipped, and so are rows of empty cells, but for those that `keep_empty`
+    keeps between other rows.
     """
     if Path(path).suffix.lower() in WORKBOOKS:
         lines = _workbook_lines(read_bytes(path, limit=MAX_TABLE_BYTES), sheet)
-        header, lines = _header(lines) if names is None else (list(names), lines)
+        header, lines = find_header(lines, expected) if names is None else (list(names), lines)
         return Sheet(header, _chunks(lines, len(header), "row", keep_empty), "row")
     text = decoded(read_bytes(path, limit=MAX_TABLE_BYTES)).encode()
     separator = _separator(text, separator)
     lines = _text_lines(text, separator)
-    header, lines = _header(lines) if names is None else (list(names), lines)
+    header, lines = find_header(lines, expected) if names is None else (list(names), lines)
     return Sheet(header, _text_chunks(text, separator, lines, len(header), keep_empty))

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from cstree_alg.errors import InputError
+from cstree_alg.io.headers import WORD
 from cstree_alg.io.labels import are_numbers, in_natural_order, recoded, same_text, seen_labels
 from cstree_alg.io.numbers import bin_labels, quantile_cuts
-from cstree_alg.io.sheets import ROWS_TO_RECUR
 from cstree_alg.io.table_request import COUNT, Columns, Request, too_many_outcomes
 from cstree_alg.model.interventional import OBSERVATIONAL
 from cstree_alg.model.variables import Outcome, Variable, label_text, quoted, unknown_name
@@ -15,6 +15,9 @@ from cstree_alg.numeric.table import MISSING, Reading, Table, cell_index, index_
 
 MOST_WORDS, MOST_NUMBERS = 100, 20
 """The most outcomes that a column is taken to have without being told."""
+
+ROWS_TO_RECUR = 20
+"""Among so many rows, some label of a true observation is expected to occur again."""
 
 CONTROLS = (OBSERVATIONAL, "obs", "control", "ctrl", "baseline", "placebo", "untreated", "none")
 """The labels that are taken for the observational regime, in this order and in any case."""
@@ -35,7 +38,6 @@ class TableBuilder:
     def build(self) -> Table:
         """The table."""
         self._check_header()
-        self._check_first_row()
         self._choose_rows()
         self._settle_gaps()
         if not len(self.lines):
@@ -76,13 +78,18 @@ class TableBuilder:
                 "should be, list the columns in --columns (in Python: names=, columns=)."
             )
 
-    def _check_first_row(self) -> None:
+    def check_first_row(self) -> None:
         """Refuse a row of words that never recur: the header is a title, or takes two rows."""
-        if self.request.columns or len(self.codes) < 2 or len(self.lines) < ROWS_TO_RECUR:
+        if (
+            self.request.columns
+            or self.request.variables
+            or len(self.codes) < 2
+            or len(self.lines) < ROWS_TO_RECUR
+        ):
             return
         for name, codes in self.codes.items():
             label = self.labels[name][codes[0]] if codes[0] != MISSING else None
-            if not (isinstance(label, str) and label[0].isalpha()) or codes[0] in codes[1:]:
+            if not (isinstance(label, str) and WORD.match(label)) or codes[0] in codes[1:]:
                 return
         if not any(2 * len(labels) <= len(self.lines) for labels in self.labels.values()):
             return

@@ -121,7 +121,8 @@ def _letters(name: str) -> str:
 def _chosen(request: Request, places: Mapping[str, int]) -> list[str]:
     roles = [name for name in (request.counts, request.regime) if name is not None]
     needed = [] if request.missing == "keep" else request.variables
-    asked = (request.columns, request.drop, request.where, request.discretise, request.cuts)
+    cuts = [name for name in request.cuts if name not in request.variables]
+    asked = (request.columns, request.drop, request.where, request.discretise, cuts)
     for name in chain(roles, needed, *asked):
         if name not in places:
             raise unknown_name(name, places, "column")
@@ -177,7 +178,15 @@ def collect(sheet: Sheet, request: Request) -> Columns:
             labelled.add(column(places[name]))
             if len(labelled) > 2 * MAX_OUTCOMES and name not in others:
                 raise too_many_outcomes(name, f"more than {MAX_OUTCOMES:,}")
-    unused = [name for name in places if name not in (*chosen, *others, *request.drop)]
+    unused = [
+        name
+        for name in places
+        if name not in (*chosen, request.counts, request.regime, *request.drop)
+    ]
     return Columns(
-        chosen, [] if request.columns else unused, labels, numbers, np.concatenate(lines)
+        chosen,
+        unused if request.variables and not request.columns else [],
+        labels,
+        numbers,
+        np.concatenate(lines),
     )

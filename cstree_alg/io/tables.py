@@ -94,13 +94,23 @@ def read_table(
     )
     header = column_list(names) or None
     if not isinstance(source, str | os.PathLike):
+        if isinstance(source, np.ndarray) and isinstance(variables, Mapping) and not header:
+            header = list(request.variables) if source.shape[1:] == (len(variables),) else None
         cells = frame_sheet(source, names=header, expected=list(request.variables))
         return TableBuilder(collect(cells, request), request, cells.unit).build()
     try:
         cells = read_sheet(
-            source, names=header, separator=separator, sheet=sheet, keep_empty=missing == "keep"
+            source,
+            names=header,
+            separator=separator,
+            sheet=sheet,
+            expected=[*request.variables, *request.columns],
+            keep_empty=missing == "keep" and counts is None and regime is None,
         )
-        return TableBuilder(collect(cells, request), request, cells.unit).build()
+        builder = TableBuilder(collect(cells, request), request, cells.unit)
+        if not header:
+            builder.check_first_row()
+        return builder.build()
     except InputError as error:
         raise InputError(error if str(source) in str(error) else f"{source}: {error}") from None
 

@@ -2,16 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from numbers import Integral
 from typing import Any
 
 import numpy as np
 
-from cstree_alg.errors import InputError, LimitError
+from cstree_alg.errors import InputError, LimitError, whole
 from cstree_alg.model.measures import Model
 from cstree_alg.numeric.counting import edge_counts
-from cstree_alg.numeric.distribution import Rng, generator
 from cstree_alg.numeric.fitting import Fit, fit
+from cstree_alg.numeric.seeds import Rng, generator
 from cstree_alg.numeric.table import Table, as_table
 from cstree_alg.progress import Progress, no_progress
 
@@ -70,9 +69,7 @@ def bootstrap(
     >>> bootstrap(models, {"A": [0, 1] * 20, "B": [0, 1] * 20}, rng=1, replicates=50).wins
     [1.0, 0.0]
     """
-    if not isinstance(replicates, Integral) or replicates < 2:
-        raise InputError(f"The number of replicates is a whole number from 2, not {replicates!r}.")
-    if replicates > MAX_REPLICATES:
+    if whole(replicates, "The number of replicates", 2) > MAX_REPLICATES:
         raise LimitError(f"A bootstrap has at most {MAX_REPLICATES:,} replicates.")
     listed = models if isinstance(models, Iterable) else ()
     structures = tuple(model.model if isinstance(model, Fit) else model for model in listed)

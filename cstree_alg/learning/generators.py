@@ -14,7 +14,7 @@ from cstree_alg.model.cstree import CStree
 from cstree_alg.model.staged_tree import StagedTree
 from cstree_alg.model.staging import Staging
 from cstree_alg.model.variables import Variable, VariablesLike, as_variables, numbered_variables
-from cstree_alg.numeric.distribution import Rng, generator
+from cstree_alg.numeric.seeds import Rng, generator
 
 MAX_GENERATED_LEAVES = 1 << 16
 """The generators start from the expanded tree."""

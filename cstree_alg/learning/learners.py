@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from math import inf, log, prod
-from numbers import Integral, Real
+from numbers import Real
 from time import monotonic
 from typing import Any, get_args
 
-from cstree_alg.errors import InputError, LimitError, listing
+from cstree_alg.errors import InputError, LimitError, listing, whole
 from cstree_alg.learning.backward import merge_nodes
 from cstree_alg.learning.choices import Method, Score, Targets
 from cstree_alg.learning.found import Found
@@ -21,8 +21,8 @@ from cstree_alg.model.cstree import CStree
 from cstree_alg.model.measures import Model
 from cstree_alg.model.staged_tree import MAX_LEAVES, StagedTree
 from cstree_alg.model.staging import set_bits
-from cstree_alg.numeric.distribution import Rng, generator
 from cstree_alg.numeric.fitting import _check_prior, fit
+from cstree_alg.numeric.seeds import Rng, generator
 from cstree_alg.numeric.table import Table, as_table
 from cstree_alg.progress import Progress, no_progress
 
@@ -100,8 +100,7 @@ def _check_options(
         if value not in get_args(choices):
             raise InputError(f"There is no {kind} {value!r}; use {listing(get_args(choices))}.")
     if max_context is not None:
-        if not isinstance(max_context, Integral) or max_context < 0:
-            raise InputError(f"The largest context is a whole number from 0, not {max_context!r}.")
+        whole(max_context, "The largest context", 0)
         if method.startswith("bhc"):
             raise InputError(f"{method} cannot bound its contexts; use the method exact or local.")
     if time_limit is not None and not (

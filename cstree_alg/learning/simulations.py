@@ -5,12 +5,11 @@ drew parameters; here each stage's probabilities are uniform on the simplex.
 """
 
 from collections.abc import Iterator, Sequence
-from numbers import Integral
 from typing import NamedTuple
 
 import numpy as np
 
-from cstree_alg.errors import InputError
+from cstree_alg.errors import whole
 from cstree_alg.learning.choices import Method
 from cstree_alg.learning.generators import random_cstree, random_staged_tree
 from cstree_alg.learning.learners import learn
@@ -18,9 +17,10 @@ from cstree_alg.learning.result import Learned
 from cstree_alg.model.cstree import CStree
 from cstree_alg.model.staged_tree import StagedTree
 from cstree_alg.numeric.distance import structural_hamming_distance
-from cstree_alg.numeric.distribution import Rng, generator, random_distribution
+from cstree_alg.numeric.distribution import random_distribution
 from cstree_alg.numeric.prediction import predict
 from cstree_alg.numeric.sampling import sample
+from cstree_alg.numeric.seeds import Rng, generator
 from cstree_alg.numeric.table import Table
 from cstree_alg.progress import Progress, no_progress
 
@@ -47,8 +47,7 @@ def _trees(
     probabilities: Sequence[float], trees: int, rng: Rng, progress: Progress
 ) -> Iterator[tuple[float, int, np.random.Generator]]:
     """Each tree has a generator of its own, so that it is the same whatever is done with it."""
-    if not isinstance(trees, Integral) or trees < 1:
-        raise InputError(f"The number of trees is a whole number from 1, not {trees!r}.")
+    whole(trees, "The number of trees", 1)
     random = generator(rng)
     for row, probability in enumerate(probabilities):
         for number in range(trees):

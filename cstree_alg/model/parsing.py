@@ -12,7 +12,14 @@ from cstree_alg.errors import InputError, listing
 from cstree_alg.model.context import Context
 from cstree_alg.model.interventional import InterventionalCStree
 from cstree_alg.model.statements import Invariance, Statement
-from cstree_alg.model.variables import Outcome, Variable, label_text, quoted, unknown_name
+from cstree_alg.model.variables import (
+    Outcome,
+    Variable,
+    as_variables,
+    label_text,
+    quoted,
+    unknown_name,
+)
 
 _TOKEN = re.compile(
     r'\s*+(?:(?P<sign>_\|\|_|⊥⊥?|⫫)|(?P<mark>[,|=])|"(?P<quoted>(?:[^"]|"")*+)"'
@@ -109,6 +116,9 @@ def parse_statement(text: str | Statement, variables: Sequence[Variable] = ()) -
     >>> parse_statement("P. Work _||_ Pressure | M. Work=yes")
     Statement(['P. Work'], ['Pressure'], given=[], context={'M. Work': 'yes'})
     """
+    variables = (
+        as_variables(variables) if variables and not isinstance(variables, tuple) else variables
+    )
     read = text if isinstance(text, Statement) else _parse(text, variables)
     if not variables:
         return read

@@ -118,6 +118,8 @@ def as_variables(variables: VariablesLike) -> tuple[Variable, ...]:
     """Distinctly named variables, from a mapping of names to outcomes or from `Variable`s."""
     if isinstance(variables, Mapping):
         result = tuple(Variable(name, outcomes) for name, outcomes in variables.items())
+    elif isinstance(variables, Iterable) and hasattr(variables, "variables"):  # a family of trees
+        result = tuple(variables.variables)
     else:
         result = tuple(variables) if isinstance(variables, Iterable) else (variables,)
     if not all(isinstance(variable, Variable) for variable in result):

@@ -1,6 +1,6 @@
 """The sufficient statistics of a table: how often each edge of each stage is taken."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from itertools import product
 from math import prod
 from typing import NamedTuple
@@ -39,15 +39,6 @@ def model_table(layout: Layout, data: object, **options: object) -> Table:
     if not table.n:
         raise InputError("The table has no observation.")
     return table
-
-
-def refuse_quantiles(options: Mapping[str, object]) -> None:
-    """A fitted model's bins are not those of the rows that it is applied to."""
-    if options.get("discretise") or options.get("bins"):
-        raise InputError(
-            "The quantiles of these rows are not where the model's bins were cut; give those "
-            "points with --cuts (cuts=...). They are printed by fit, and in `.table.reading.cuts`."
-        )
 
 
 def regime_rows(layout: Layout, table: Table) -> Iterator[tuple[str, np.ndarray | slice]]:

@@ -19,9 +19,9 @@ from cstree_alg.model.measures import Model
 from cstree_alg.model.staged_tree import StagedTree
 from cstree_alg.model.variables import Outcome, Variable, quoted
 from cstree_alg.numeric.layout import Layout, Stage, label_places, layout_of
+from cstree_alg.numeric.seeds import Rng, generator
 
 Number = float | Fraction
-Rng = np.random.Generator | int | None
 Probabilities = Mapping[str, Mapping[Context, Sequence[Number]]]
 
 TOLERANCE = 1e-6
@@ -251,14 +251,6 @@ def as_distribution(value: object) -> Distribution:
         f"Expected a distribution, not {type(value).__name__}; "
         "get one from fit() or random_distribution()."
     )
-
-
-def generator(rng: Rng) -> np.random.Generator:
-    """A numpy generator, from one or from a seed."""
-    try:
-        return np.random.default_rng(rng)
-    except (TypeError, ValueError):
-        raise InputError(f"A seed is a whole number from 0 up, not {rng!r}.") from None
 
 
 def random_distribution(model: Model, *, rng: Rng, exact: bool = False) -> Distribution:

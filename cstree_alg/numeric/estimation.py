@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from cstree_alg.errors import InputError, LimitError
 from cstree_alg.model.interventional import OBSERVATIONAL
-from cstree_alg.numeric.distribution import Distribution, Rng, as_distribution
+from cstree_alg.numeric.distribution import Distribution, as_distribution
 from cstree_alg.numeric.queries import Event, event_codes
 from cstree_alg.numeric.sampling import sample_batches
+from cstree_alg.numeric.seeds import Rng
 
 
 class ProbabilityEstimate(NamedTuple):

@@ -11,10 +11,10 @@ import numpy as np
 from cstree_alg.errors import InputError, LimitError
 from cstree_alg.model.display import Displayable
 from cstree_alg.model.measures import Model
-from cstree_alg.numeric.counting import edge_counts, model_table, refuse_quantiles, tallies
+from cstree_alg.numeric.counting import edge_counts, model_table, tallies
 from cstree_alg.numeric.distribution import Distribution, as_distribution, normalised
 from cstree_alg.numeric.layout import Layout, layout_of
-from cstree_alg.numeric.table import Table
+from cstree_alg.numeric.table import Table, refuse_new_bins
 
 MAX_DIMENSION = 10**300
 """Past this, a score is too large for a float."""
@@ -150,8 +150,8 @@ def log_likelihood(distribution: Distribution, data: object, **options: Any) -> 
     >>> round(log_likelihood(coin, {"A": [1, 1, 1]}), 4)
     -2.0794
     """
+    refuse_new_bins(distribution, data, options)
     distribution = as_distribution(distribution)
-    refuse_quantiles(options)
     counts = edge_counts(distribution.layout, model_table(distribution.layout, data, **options))
     with np.errstate(divide="ignore"):
         logs = np.log(distribution.values[counts > 0].astype(float))

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cstree_alg.errors import InputError, LimitError
+from cstree_alg.errors import LimitError, expect_model
 from cstree_alg.model.context import Context
 from cstree_alg.model.cstree import CStree
 from cstree_alg.model.interventional import OBSERVATIONAL, InterventionalCStree
@@ -200,8 +200,7 @@ def label_places(tree: StagedTree) -> dict[str, int]:
 
 def path_variables(model: Model) -> tuple[Variable, ...]:
     """A model's variables. A staged tree without names gets X1, X2, … for the steps of a path."""
-    if not isinstance(model, Model):
-        raise InputError(f"Expected a CStree or a staged tree, not {type(model).__name__}.")
+    expect_model(model, Model, "a CStree or a staged tree")
     if model.variables or not isinstance(model, StagedTree):
         return model.variables
     depths = set(map(len, model.leaves))

@@ -9,11 +9,17 @@ import numpy as np
 from cstree_alg.errors import InputError, listing
 from cstree_alg.model.interventional import OBSERVATIONAL
 from cstree_alg.model.variables import Outcome, Variable, quoted, unknown_name
-from cstree_alg.numeric.counting import refuse_quantiles, regime_rows
+from cstree_alg.numeric.counting import regime_rows
 from cstree_alg.numeric.distribution import Distribution, as_distribution
 from cstree_alg.numeric.elimination import Network
-from cstree_alg.numeric.layout import Layout
-from cstree_alg.numeric.table import MISSING, Table, as_table, group_rows, index_type
+from cstree_alg.numeric.table import (
+    MISSING,
+    Table,
+    as_table,
+    group_rows,
+    index_type,
+    refuse_new_bins,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,14 +42,16 @@ class Prediction:
         return np.array([*self.variable.outcomes, None], object)[self.codes].tolist()
 
 
-def evidence_table(layout: Layout, data: object, **options: Any) -> Table:
+def evidence_table(fitted: Distribution, data: object, **options: Any) -> Table:
     """The data in all of a model's columns; one that the data lacks is empty."""
+    refuse_new_bins(fitted, data, options)
+    layout = as_distribution(fitted).layout
     if not isinstance(data, Table):
         options = {"missing": "keep", "variables": layout.variables} | options
-    refuse_quantiles(options)
     table = as_table(data, **options)
-    if layout.regimes[1:] and not table.regimes and table.reading.unused:
-        unused = listing(map(quoted, table.reading.unused))
+    spare = [*table.reading.unused, *(name for name in table.names if name not in layout.names)]
+    if layout.regimes[1:] and not table.regimes and spare:
+        unused = listing(map(quoted, spare))
         raise InputError(
             f"The model has targets, and does not use {unused}; name the column of regimes with "
             "--regime or, if there is none, list these in --drop (in Python: regime=, drop=)."
@@ -83,9 +91,11 @@ def predict(distribution: Distribution, data: object, target: str, **options: An
     >>> predict(d, {"A": [1, None]}, "B").labels
     ['y', 'n']
     """
-    distribution = as_distribution(distribution)
-    level = distribution.layout.position(target)
-    table = evidence_table(distribution.layout, data, **options)
+    level = as_distribution(distribution).layout.position(target)
+    table, distribution = (
+        evidence_table(distribution, data, **options),
+        as_distribution(distribution),
+    )
     evidence = table.rows.copy(order="F")
     evidence[:, level] = MISSING
     shares = np.empty((len(evidence), table.cards[level]))
@@ -104,8 +114,10 @@ def predict_missing(distribution: Distribution, data: object, **options: Any) ->
     >>> [p.labels for p in predict_missing(d, {"A": [1, None], "B": [None, "n"]})]
     [[1, 0], ['y', 'n']]
     """
-    distribution = as_distribution(distribution)
-    table = evidence_table(distribution.layout, data, **options)
+    table, distribution = (
+        evidence_table(distribution, data, **options),
+        as_distribution(distribution),
+    )
     shares = {
         k: np.empty((len(column), table.cards[k]))
         for k, column in enumerate(table.rows.T)

@@ -1,12 +1,12 @@
 """Drawing rows from a distribution, one variable at a time for many rows at once."""
 
 from collections.abc import Iterator
-from numbers import Integral
 
 import numpy as np
 
-from cstree_alg.errors import InputError, LimitError
-from cstree_alg.numeric.distribution import Distribution, Rng, as_distribution, generator
+from cstree_alg.errors import LimitError, whole
+from cstree_alg.numeric.distribution import Distribution, as_distribution
+from cstree_alg.numeric.seeds import Rng, generator
 from cstree_alg.numeric.table import Table, index_type
 
 MAX_SAMPLE_CELLS = 1 << 29
@@ -28,8 +28,7 @@ def _draw(bounds: np.ndarray, cells: np.ndarray, uniform: np.ndarray, out: np.nd
 
 
 def _regimes(distribution: Distribution, n: int, regime: str | None) -> tuple[str, ...]:
-    if not isinstance(n, Integral) or n < 0:
-        raise InputError(f"The number of rows must be a whole number from 0 up, not {n!r}.")
+    whole(n, "The number of rows", 0)
     if regime is None:
         return distribution.regimes
     distribution.layout.check_regime(regime)

@@ -247,6 +247,20 @@ def cell_index(variable: Variable, cell: Outcome) -> int:
         return alike[0]
 
 
+def refuse_new_bins(fitted: object, data: object, options: Mapping[str, object]) -> None:
+    """A fitted model's bins are not the quantiles of the rows that it is applied to."""
+    new = (options.get("discretise") or options.get("bins")) and not options.get("within_regimes")
+    if isinstance(data, Table) and isinstance(seen := getattr(fitted, "table", None), Table):
+        new = any(
+            data.reading.cuts.get(name, own) != own for name, own in seen.reading.cuts.items()
+        )
+    if new:
+        raise InputError(
+            "The quantiles of these rows are not where the model's bins were cut; give those "
+            "points with --cuts (cuts=...). They are printed by fit, and in `.table.reading.cuts`."
+        )
+
+
 def as_table(data: object, **options: Any) -> Table:
     """`data` itself if it is a `Table`, and otherwise what `read_table` makes of it."""
     if not isinstance(data, Table):

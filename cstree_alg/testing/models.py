@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 from hypothesis import strategies as st
 
-from cstree_alg.enumeration.boxes import whole
-from cstree_alg.errors import InputError
+from cstree_alg.errors import InputError, whole
 from cstree_alg.independence.classes import equivalence_class
 from cstree_alg.interventions.complete import Stages, complete_blocks, named_stages
 from cstree_alg.model.cstree import CStree

@@ -4,9 +4,9 @@ from math import prod
 
 from hypothesis import strategies as st
 
-from cstree_alg.enumeration.boxes import as_bound, whole
+from cstree_alg.enumeration.boxes import as_bound
 from cstree_alg.enumeration.spaces import SpaceLike, space_variables
-from cstree_alg.errors import InputError
+from cstree_alg.errors import InputError, whole
 from cstree_alg.model.cstree import CStree
 from cstree_alg.model.staged_tree import Node, StagedTree
 from cstree_alg.model.statements import Statement

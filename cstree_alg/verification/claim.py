@@ -5,12 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from cstree_alg.enumeration.boxes import Cards
 from cstree_alg.errors import LimitError
 from cstree_alg.model.cstree import CStree
 from cstree_alg.verification.results import Tally
 from cstree_alg.verification.sliced.batch import Batch
-
-Cards = tuple[int, ...]
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from math import prod
 
+from cstree_alg.enumeration.boxes import Cards
 from cstree_alg.errors import CStreeError, InputError, LimitError
-from cstree_alg.verification.claim import Cards, Claim, WholeSpace
+from cstree_alg.verification.claim import Claim, WholeSpace
 from cstree_alg.verification.results import Tally, Verdict, sample_note
 from cstree_alg.verification.sliced.batch import Batch
 from cstree_alg.verification.sweeps.scopes import Given, Portion, Ranks, Scope

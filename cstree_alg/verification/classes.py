@@ -7,8 +7,7 @@ from math import prod
 
 import numpy as np
 
-from cstree_alg.enumeration.boxes import CardsLike, as_cards
-from cstree_alg.enumeration.spaces import cstrees
+from cstree_alg.enumeration.spaces import SpaceLike, cstrees, space_cards
 from cstree_alg.errors import LimitError
 from cstree_alg.progress import Progress, no_progress
 from cstree_alg.verification.claim import BITWISE
@@ -29,7 +28,7 @@ def _share(portion: Portion) -> Fraction:
 
 
 def count_classes(
-    cards: CardsLike, *, max_context: int | None = None, progress: Progress = no_progress
+    space: SpaceLike, *, max_context: int | None = None, progress: Progress = no_progress
 ) -> int:
     """The number of distinct models among the CStrees of a space, over all orders.
 
@@ -39,7 +38,7 @@ def count_classes(
     >>> count_classes(3), count_classes((3, 2, 2))
     (29, 41)
     """
-    varying = [card for card in as_cards(cards, least=1) if card > 1]
+    varying = [card for card in space_cards(space) if card > 1]
     if len(varying) < 2:
         return 1
     scope = Scope(cstrees(varying, max_context=max_context))

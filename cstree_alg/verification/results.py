@@ -123,5 +123,5 @@ def sample_note(tally: Tally, trees: int) -> str:
         return f"{tally.undecided:,} cases of the sample were left undecided."
     return (
         "No failure in the sample: with 95% confidence, fewer than "
-        f"{100 * (1 - 0.05 ** (1 / trees)):.2g}% of the space's trees are part of one."
+        f"{100 * (1 - 0.05 ** (1 / trees)):.2g}% of the space's trees have a failing case."
     )

@@ -78,8 +78,9 @@ def results_document(verdicts: Sequence[Verdict]) -> dict[str, Any]:
     return document
 
 
-def save_results(verdicts: Sequence[Verdict], path: PathLike) -> None:
+def save_results(verdicts: Sequence[Verdict] | Verdict, path: PathLike) -> None:
     """Write verdicts to a file atomically."""
+    verdicts = [verdicts] if isinstance(verdicts, Verdict) else verdicts
     write_file(path, msgspec.json.format(msgspec.json.encode(results_document(verdicts))) + b"\n")
 
 

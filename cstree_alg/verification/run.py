@@ -4,9 +4,8 @@ from collections.abc import Iterable
 from concurrent.futures import Executor
 from typing import TYPE_CHECKING, Any
 
-from cstree_alg.enumeration.boxes import whole
 from cstree_alg.enumeration.spaces import CStrees, SpaceLike
-from cstree_alg.errors import InputError
+from cstree_alg.errors import InputError, whole
 from cstree_alg.files import PathLike
 from cstree_alg.progress import Progress, no_progress
 from cstree_alg.verification.conjectures import Domain, Predicate, as_family, run_conjecture

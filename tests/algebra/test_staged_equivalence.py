@@ -28,7 +28,7 @@ def conditional(tree, parameters, event_of, node, outer):
 
 @given(testing.staged_trees((2, 2, 3)), testing.staged_trees((2, 2, 3)))
 def test_containment_reverses_that_of_the_ideals(a, b):
-    answer = ca.staged_submodel(a, b)
+    answer = ca.is_staged_submodel(a, b)
     assert bool(answer) == (ca.vanishing_ideal(b) <= ca.vanishing_ideal(a))
     if not answer:
         data, places = answer.evidence.details, [a.variables.index(v) for v in b.variables]
@@ -44,7 +44,7 @@ def test_containment_reverses_that_of_the_ideals(a, b):
 def test_it_agrees_with_the_test_for_cstrees(pair, other):
     a, b, c = map(ca.as_staged_tree, (*pair, other))
     assert ca.staged_equivalent(a, b)
-    assert bool(ca.staged_submodel(a, c)) == bool(ca.is_submodel(pair[0], other))
+    assert bool(ca.is_staged_submodel(a, c)) == bool(ca.is_submodel(pair[0], other))
     assert bool(ca.staged_equivalent(c, a)) == bool(ca.equivalent(pair[0], other))
 
 
@@ -59,7 +59,7 @@ def test_trees_of_different_shapes():
     leaves = dict(zip(nested.leaves, flat.leaves, strict=True))
     assert ca.staged_equivalent(nested, flat, leaves=leaves)
     tied = staged(a=["", "1"])
-    assert ca.staged_submodel(tied, flat, leaves=leaves)
+    assert ca.is_staged_submodel(tied, flat, leaves=leaves)
     assert ca.staged_equivalent(tied, flat, leaves=leaves).evidence.details["model"] == "second"
 
 

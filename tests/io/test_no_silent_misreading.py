@@ -24,6 +24,7 @@ def test_a_learned_model_reads_its_own_array(frame):
         learned = ca.learn(rows)
         assert list(learned.model.names) != sorted(learned.model.names)
         assert ca.log_likelihood(learned, np.array(rows)) == pytest.approx(learned.log_likelihood)
+    assert ca.read_table(np.eye(2, dtype=int), variables={"B": 2, "A": 2}).names == ("B", "A")
     with pytest.raises(ca.InputError, match="which column is which"):
         ca.fit(ca.learn(frame).model, frame.to_numpy())
 
@@ -41,16 +42,29 @@ def test_names_and_cells_of_a_frame_work_as_they_are(frame, tmp_path):
     assert cut.to_dict() == {"a": ["low", "medium", "high"]}
 
 
-@pytest.mark.parametrize("title", ["Study, Reinis et al., 1981\n\n", "Study,,2024\n"])
-def test_a_title_as_wide_as_the_table_is_skipped(write, title):
-    assert ca.read_table(write(f"{title}A,B,C\n{BODY}")).names == ("A", "B", "C")
+@pytest.mark.parametrize("rows", [BODY, BODY[:18]])
+@pytest.mark.parametrize("title", ["Study,,2024\n", "Study,2024,\n"])
+def test_a_title_with_an_empty_cell_is_skipped(write, title, rows):
+    assert ca.read_table(write(f"{title}A,2nd visit,C\n{rows}")).names == ("A", "2nd visit", "C")
 
 
-def test_a_second_header_is_refused(write):
-    path = write(f"Study,of,heart\nA,B,C\n{BODY}")
-    with pytest.raises(ca.InputError, match="line 2 occurs again, so it looks like a header"):
+@pytest.mark.parametrize("gap", ["", "\n"])
+def test_two_rows_that_could_be_the_header_are_told_apart_by_names_alone(write, gap):
+    path = write(f"Study,of,heart\n{gap}A,B,(mg)\n{BODY}")
+    with pytest.raises(ca.InputError, match="occurs again, so it looks like a header"):
         ca.read_table(path)
     assert ca.read_table(path, columns=["Study", "of"]).n == 31
+    assert ca.fit(ca.CStree({"A": ["x", "y"], "B": ["u", "v"]}), path).n == 30
+
+
+def test_a_rare_first_row_is_data_where_it_cannot_be_a_header(write):
+    path = write(f"r,s,t\n{BODY}")
+    assert ca.read_table(path, names=list("ABC")).n == 31
+    assert ca.read_table(pd.read_csv(path, names=list("ABC"))).n == 31
+    assert (
+        ca.fit(ca.CStree({"A": list("xyr"), "B": list("uvs")}), write(f"A,B,C\nr,s,t\n{BODY}")).n
+        == 31
+    )
 
 
 def test_an_accent_is_one_label_however_it_is_encoded(write):
@@ -72,6 +86,26 @@ def test_prediction_keeps_an_empty_row_and_names_unused_columns(write, tmp_path)
     ca.save(ca.learn(write(f"A,B,C\n{BODY}")), model := tmp_path / "model.json")
     ran = cli("predict", model, write("A,Bee\nx,u\n,\n\ny,v\n", "new.csv"), "--target", "C")
     assert (ran.out.count("\n"), ran.err) == (4, "note: The model does not use the columns Bee.\n")
+
+
+def test_blank_rows_do_not_change_what_is_predicted(write, tmp_path):
+    ca.save(ca.learn(write(f"A,B,C\n{BODY}")), model := tmp_path / "model.json")
+    texts = ["x,u,p\ny,v,q\n", "x,u,p\ny,v,q\n,,\n", "x,u,p\n,,\ny,v,q\n"]
+    clean, padded, gap = (
+        cli("predict", model, write(f"A,B,C\n{text}", "new.csv")).out.splitlines() for text in texts
+    )
+    assert clean == padded == [*gap[:2], gap[3]]
+
+
+def test_a_table_cut_at_its_own_quantiles_is_refused():
+    rows = pd.DataFrame({"x": np.arange(40) / 3, "y": [0] * 20 + [1] * 20})
+    learned = ca.learn(rows, discretise=["x"])
+    with pytest.raises(ca.InputError, match="quantiles"):
+        ca.predict(learned, ca.read_table(rows[:6], discretise=["x"]), "y")
+    cuts = learned.table.reading.cuts
+    assert ca.predict(learned, rows[:6], "y", cuts=cuts).labels == [0] * 6
+    assert ca.predict(learned, rows[["y"]][:1], "x", cuts=cuts).labels == ["low"]
+    assert ca.predict(learned, learned.table, "y").labels == list(rows["y"])
 
 
 def test_new_rows_are_cut_where_the_model_was(write, tmp_path):
@@ -102,8 +136,9 @@ def test_prediction_does_not_overlook_a_regime():
     model = ca.InterventionalCStree(ca.CStree({"sex": 1, "ill": 2}), {"drug": {"ill": [{}]}})
     fitted = ca.fit(model, {"arm": ["no", "drug"], "sex": [0, 0], "ill": [1, 0]}, regime="arm")
     rows = {"arm": ["drug"], "sex": [0]}
-    with pytest.raises(ca.InputError, match="does not use arm; name the column of regimes"):
-        ca.predict(fitted, rows, "ill")
+    for data, options in (rows, {}), (rows, {"where": {"arm": "drug"}}), (ca.read_table(rows), {}):
+        with pytest.raises(ca.InputError, match="does not use arm; name the column of regimes"):
+            ca.predict(fitted, data, "ill", **options)
     assert ca.predict(fitted, rows, "ill", regime="arm").labels == [0]
     assert ca.predict(fitted, rows, "ill", drop=["arm"]).labels == [1]
     with pytest.raises(ca.InputError, match="no regime Drug; the target is drug"):

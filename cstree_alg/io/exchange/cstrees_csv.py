@@ -60,6 +60,8 @@ def write(value: object) -> bytes:
         if any(label_text(label) != str(i) for i, label in enumerate(v.outcomes))
     ]:
         note(f"This format has no labels, so the outcomes of {listing(labelled)} become 0, 1, ….")
+    if guarded := [quoted(name) for name in tree.names if unguarded(f"'{name}") == name]:
+        note(f"So that no spreadsheet runs them, an apostrophe precedes {listing(guarded)}.")
     header = csv_header([*tree.names, *(f"PROB_{i}" for i in range(width))])
     return (header + "".join(",".join(row) + "\n" for row in rows)).encode()
 

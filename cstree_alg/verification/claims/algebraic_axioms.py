@@ -14,11 +14,11 @@ from cstree_alg.algebra.matrices import Matrix, face_matrix, faces_on
 from cstree_alg.algebra.quadrics import rank_one_ideal
 from cstree_alg.algebra.ring import ProbabilityRing
 from cstree_alg.algebra.saturation import lie_in_saturation, marginals
+from cstree_alg.enumeration.boxes import Cards
 from cstree_alg.errors import LimitError
 from cstree_alg.independence.atoms import atom_table
 from cstree_alg.model.staging import Face
 from cstree_alg.model.variables import numbered_variables
-from cstree_alg.verification.claim import Cards
 from cstree_alg.verification.results import Tally
 
 Positions = tuple[int, ...]

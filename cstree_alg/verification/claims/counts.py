@@ -5,10 +5,11 @@ from math import factorial, prod
 
 import numpy as np
 
+from cstree_alg.enumeration.boxes import Cards
 from cstree_alg.enumeration.counting import count_cstrees, count_dags, count_staged_trees
 from cstree_alg.enumeration.orders import arrangements
 from cstree_alg.enumeration.stagings import fixed_masks
-from cstree_alg.verification.claim import Cards, Claim, WholeSpace
+from cstree_alg.verification.claim import Claim, WholeSpace
 from cstree_alg.verification.results import Tally
 
 FIGURE_2 = {
