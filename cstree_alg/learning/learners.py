@@ -86,7 +86,10 @@ def learn(
         model, details = _two_step(table, search, score, targets)
     else:
         model, details = _cstree(table, search, method, score, limits)
-    return Learned(**vars(fit(model, table, prior=prior)), **details)
+    fitted = fit(model, table, prior=prior)
+    if details.get("bound") is not None:  # the search adds the same terms in another order
+        details["bound"] = max(details["bound"], getattr(fitted, score))
+    return Learned(**vars(fitted), **details)
 
 
 def _check_options(
