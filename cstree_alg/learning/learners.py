@@ -86,10 +86,11 @@ def learn(
         model, details = _two_step(table, search, score, targets)
     else:
         model, details = _cstree(table, search, method, score, limits)
-    fitted = fit(model, table, prior=prior)
-    if details.get("bound") is not None:  # the search adds the same terms in another order
-        details["bound"] = max(details["bound"], getattr(fitted, score))
-    return Learned(**vars(fitted), **details)
+    learned = Learned(**vars(fit(model, table, prior=prior)), **details)
+    if learned.bound is None:
+        return learned
+    # The search adds the same terms in another order, so its bound can be a rounding error lower.
+    return replace(learned, bound=max(learned.bound, getattr(learned, score)))
 
 
 def _check_options(
