@@ -173,3 +173,9 @@ def test_the_formula_is_compared_as_well_as_the_figure(monkeypatch):
     assert run((2, 2)) == Tally(cases=4, visited=1)
     monkeypatch.setattr(counts, "count_cstrees", lambda _: 5)
     assert run((2, 2)) == Tally(cases=4, failures=4, visited=1)
+
+
+def test_two_models_of_one_dimension_have_different_estimates():
+    trees = binary(3, X3=[{"X1": 0}]), binary(3, X3=[{"X1": 1}])
+    first, second = (likelihood._score(likelihood._exponents, tree) for tree in trees)
+    assert first[0] == second[0] and first != second
