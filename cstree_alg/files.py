@@ -66,12 +66,13 @@ def make_folder(path: PathLike) -> Path:
     return Path(path)
 
 
-def check_writable(path: PathLike | None, *inputs: PathLike) -> None:
+def check_writable(path: PathLike | None, *inputs: PathLike | None) -> None:
     """Refuse, before any long work, a file that could not be written, or would replace an input."""
     if path is None:
         return
     target = Path(os.path.realpath(path))
-    if target.is_file() and any(Path(own).is_file() and target.samefile(own) for own in inputs):
+    files = (own for own in inputs if own is not None and Path(own).is_file())
+    if target.is_file() and any(map(target.samefile, files)):
         raise InputError(f"Cannot write {path}: it is an input, and would be lost; choose another.")
     if target.is_dir():
         raise InputError(f"Cannot write {path}: it is a folder.")

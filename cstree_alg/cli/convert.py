@@ -44,7 +44,7 @@ def convert(
     from cstree_alg.io.exchange.parts import ConversionWarning
     from cstree_alg.io.model_file import load_structure
 
-    check_writable(target, source, *filter(None, [labels]))
+    check_writable(target, source, labels)
     with warnings.catch_warnings(record=True, action="always", category=ConversionWarning) as seen:
         exchange.convert(
             source,

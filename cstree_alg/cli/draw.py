@@ -52,6 +52,6 @@ def draw(
             return document
         return (structure_from_document if no_probabilities else from_document)(document)
 
-    check_writable(output, model, *filter(None, [other]))
+    check_writable(output, model, other)
     pair = other and (load_structure(model), load_structure(other))
     draw_picture(pair or read_json(model, content), output, kind=kind, contexts=contexts, dpi=dpi)

@@ -14,7 +14,7 @@ from cyclopts import Parameter
 
 from cstree_alg.cli.options import Binary, Cards, Json, read_space
 from cstree_alg.cli.output import progress_bar
-from cstree_alg.errors import InputError, LimitError
+from cstree_alg.errors import InputError, LimitError, whole
 from cstree_alg.files import atomic_file
 from cstree_alg.model.cstree import CStree
 from cstree_alg.progress import no_progress
@@ -61,7 +61,6 @@ def enumerate_trees(
     """
     from cstree_alg.enumeration.boxes import describe
     from cstree_alg.enumeration.spaces import cstrees
-    from cstree_alg.errors import whole
     from cstree_alg.numeric.seeds import generator
 
     if (up_to is not None) + (sample is not None) + (start != 0) > 1:

@@ -13,13 +13,24 @@ from cstree_alg.cli.table_options import TableOptions, print_notes
 from cstree_alg.files import check_writable
 
 if TYPE_CHECKING:
+    from cstree_alg.model.measures import Model
     from cstree_alg.numeric.fitting import Fit
 
 MOST_STAGES_SHOWN = 60
 
 
+def storable(result: Fit) -> Fit | Model:
+    """The model with its parameters, unless they are too many to hold."""
+    return result if result.layout.complete else result.model
+
+
+def is_printable(result: Fit) -> bool:
+    """Whether the stages are few enough to print with their probabilities."""
+    return result.layout.complete and len(result.layout.sizes) <= MOST_STAGES_SHOWN
+
+
 def fit_report(result: Fit) -> dict[str, Any]:
-    """The JSON of a fit. The model has its parameters, unless they are too many to hold."""
+    """The JSON of a fit."""
     from cstree_alg.io.model_file import to_document
 
     return {
@@ -29,7 +40,7 @@ def fit_report(result: Fit) -> dict[str, Any]:
         "n": result.n,
         "aic": result.aic,
         "bdeu": result.bdeu(result.prior or 1),
-        "model": to_document(result if result.layout.complete else result.model),
+        "model": to_document(storable(result)),
     }
 
 
@@ -72,7 +83,7 @@ def fit(
     from cstree_alg.io.model_file import load_structure, save
     from cstree_alg.numeric import fitting
 
-    check_writable(output, table, *filter(None, [against]))
+    check_writable(output, table, against)
     structure = load_structure(model)
     result = fitting.fit(structure, table, prior=prior, exact=exact, **options.keywords())
     print_notes(result.table, regimes=False)
@@ -89,7 +100,7 @@ def fit(
     print(score_lines(result))
     if test:
         print(f"\nAgainst {against}: {test}")
-    if result.layout.complete and len(result.layout.sizes) <= MOST_STAGES_SHOWN:
+    if is_printable(result):
         print(f"\n{result.distribution}")
     elif result.layout.complete and (unobserved := (~result.distribution.observed).sum()):
         print(f"\nNo row reaches {unobserved:,} of the stages; their probabilities are uniform.")

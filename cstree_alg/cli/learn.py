@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import Parameter
 
-from cstree_alg.cli.fit import MOST_STAGES_SHOWN, fit_report, score_lines
+from cstree_alg.cli.fit import fit_report, is_printable, score_lines, storable
 from cstree_alg.cli.options import Json
 from cstree_alg.cli.output import print_json, progress_bar
 from cstree_alg.cli.table_options import Repeated, TableOptions, print_notes, split_names
@@ -91,14 +91,15 @@ def learn(
             progress=progress,
         )
     if output is not None:
-        save(result if result.layout.complete else result.model, output)
+        save(storable(result), output)
     if json:
         print_json(_report(result))
         return
     print(f"Method: {result.method}. {result.explanation}\n\n{score_lines(result)}\n")
-    if (n_stages := len(result.layout.sizes)) <= MOST_STAGES_SHOWN and result.layout.complete:
+    if is_printable(result):
         print(result.distribution)
     else:
+        n_stages = len(result.layout.sizes)
         saved = f"; see them in {output}" if output else "; save them with -o FILE"
         print(f"Order: {', '.join(result.layout.names)}\nThe model has {n_stages:,} stages{saved}.")
     if (size := _class_size(result) or 1) > 1:

@@ -33,9 +33,8 @@ def _assignments(words: Iterable[str], example: str) -> dict[str, list[str]]:
         name, equals, values = word.partition("=")
         if not equals:
             raise InputError(f"Write {word!r} like {example}.")
-        found.setdefault(",".join(split_names([name])) if '"' in name else name.strip(), []).extend(
-            split_names([values])
-        )
+        name = ",".join(split_names([name])) if '"' in name else name.strip()
+        found.setdefault(name, []).extend(split_names([values]))
     return found
 
 

@@ -86,7 +86,7 @@ def verify(
     if save and report and save.resolve() == report.resolve():
         raise InputError(f"--save and --report both name {save}; give each its own file.")
     for path in save, report:
-        check_writable(path, *(f"{file.rpartition('.py')[0]}.py" for file in files))
+        check_writable(path, *(conjectures.split_reference(file)[0] for file in files))
     cluster = dask_executor(scheduler) if scheduler else nullcontext()
     with cluster as executor, progress_bar("Verifying") as progress:
         verdicts = verify_all(

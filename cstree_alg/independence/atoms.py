@@ -87,10 +87,6 @@ class AtomTable:
             )
         )
 
-    def of_stage(self, level: int, face: Face) -> tuple[int, ...]:
-        """The numbers of the atoms of one stage's statement (Lemma 3.1)."""
-        return self.of_statement([level], sorted(set(range(level)) - dict(face).keys()), (), face)
-
     @cached_property
     def rules(self) -> Sequence[Rule]:
         """Every instance of the two rules. Only in contraction is the first premise one atom."""

@@ -209,12 +209,10 @@ class TableBuilder:
             try:
                 recode[place] = cell_index(variable, labels[place])
             except InputError as error:
-                many = len(labels) > max(MOST_NUMBERS, variable.card) and are_numbers(labels)
-                binned = are_numbers(labels) and list(variable.outcomes) == bin_labels(
-                    variable.card
-                )
-                hint = " To cut measurements into bins, use --discretise or --cuts." * (
-                    many or binned
-                )
+                many = len(labels) > max(MOST_NUMBERS, variable.card)
+                binned = list(variable.outcomes) == bin_labels(variable.card)
+                hint = ""
+                if (many or binned) and are_numbers(labels):
+                    hint = " To cut measurements into bins, use --discretise or --cuts."
                 raise InputError(f"In {self._first(codes == place)}: {error}{hint}") from None
         return variable, recoded(codes, recode)

@@ -178,15 +178,8 @@ def collect(sheet: Sheet, request: Request) -> Columns:
             labelled.add(column(places[name]))
             if len(labelled) > 2 * MAX_OUTCOMES and name not in others:
                 raise too_many_outcomes(name, f"more than {MAX_OUTCOMES:,}")
-    unused = [
-        name
-        for name in places
-        if name not in (*chosen, request.counts, request.regime, *request.drop)
-    ]
-    return Columns(
-        chosen,
-        unused if request.variables and not request.columns else [],
-        labels,
-        numbers,
-        np.concatenate(lines),
-    )
+    unused = []
+    if request.variables and not request.columns:
+        used = {*chosen, request.counts, request.regime, *request.drop}
+        unused = [name for name in places if name not in used]
+    return Columns(chosen, unused, labels, numbers, np.concatenate(lines))

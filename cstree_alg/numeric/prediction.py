@@ -92,10 +92,8 @@ def predict(distribution: Distribution, data: object, target: str, **options: An
     ['y', 'n']
     """
     level = as_distribution(distribution).layout.position(target)
-    table, distribution = (
-        evidence_table(distribution, data, **options),
-        as_distribution(distribution),
-    )
+    table = evidence_table(distribution, data, **options)
+    distribution = as_distribution(distribution)
     evidence = table.rows.copy(order="F")
     evidence[:, level] = MISSING
     shares = np.empty((len(evidence), table.cards[level]))
@@ -114,10 +112,8 @@ def predict_missing(distribution: Distribution, data: object, **options: Any) ->
     >>> [p.labels for p in predict_missing(d, {"A": [1, None], "B": [None, "n"]})]
     [[1, 0], ['y', 'n']]
     """
-    table, distribution = (
-        evidence_table(distribution, data, **options),
-        as_distribution(distribution),
-    )
+    table = evidence_table(distribution, data, **options)
+    distribution = as_distribution(distribution)
     shares = {
         k: np.empty((len(column), table.cards[k]))
         for k, column in enumerate(table.rows.T)

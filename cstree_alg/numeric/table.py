@@ -69,7 +69,7 @@ class Reading:
     """What `read_table` decided by itself."""
 
     unused: tuple[str, ...] = ()
-    """The columns that no model and no option mentions."""
+    """The columns beside a model's that are neither counts, regimes nor dropped."""
     cuts: Mapping[str, Sequence[float]] = field(default_factory=dict)
     """The quantiles at which columns were cut, in the form that `cuts=` takes."""
     observational: str | None = None

@@ -179,14 +179,19 @@ def run_conjecture(
     )
 
 
+def split_reference(reference: str) -> tuple[Path, str]:
+    """The file of `FILE.py` or `FILE.py:NAME`, and the name, which may be empty."""
+    stem, _, name = reference.rpartition(".py")
+    return Path(f"{stem}.py"), name.removeprefix(":")
+
+
 def load_conjectures(reference: str) -> list[Predicate]:
     """Run the Python file of `FILE.py` or `FILE.py:NAME`, and return the predicates in it.
 
     Without a name, these are the functions whose names start with `conjecture`, or else the only
     public function that the file defines.
     """
-    stem, _, name = reference.rpartition(".py")
-    path, name = Path(f"{stem}.py"), name.removeprefix(":")
+    path, name = split_reference(reference)
     read_bytes(path)
     sys.path.insert(0, str(path.resolve().parent))
     try:

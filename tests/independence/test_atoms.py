@@ -52,10 +52,12 @@ def test_the_atoms_of_a_statement():
 
 def test_the_atoms_of_the_stages():
     table = AtomTable((2,) * 4)
-    stages = [
-        (k, face) for k, level in enumerate(case("figure-1").stagings) for face in level.faces
+    statements = [
+        ([k], sorted(set(range(k)) - dict(face).keys()), (), face)
+        for k, level in enumerate(case("figure-1").stagings)
+        for face in level.faces
     ]
-    assert [table.atoms[n] for stage in stages for n in table.of_stage(*stage)] == [
+    assert [table.atoms[n] for key in statements for n in table.of_statement(*key)] == [
         (0, 2, ((1, 0),)),
         (1, 3, ((0, 0), (2, 0))),
         (1, 3, ((0, 0), (2, 1))),

@@ -20,8 +20,7 @@ _variables = cache(numbered_variables)
 @cache
 def _lines(layout: Layout, k: int, before: Positions) -> list[int]:
     """For each node of k, the last predecessor varying fastest, the atom of each predecessor."""
-    sides = ([(j, x) for x in range(layout.cards[j])] for j in before)
-    return [layout.line(k, j, tuple(sorted(node))) for node in product(*sides) for j in before]
+    return [layout.line(k, j, node) for node in layout.nodes(before) for j in before]
 
 
 @lru_cache(maxsize=1 << 14)
